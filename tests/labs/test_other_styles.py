@@ -1,7 +1,7 @@
 """A mistake is still named in code that is laid out quite unlike the solution."""
 
 import pytest
-from test_wrong_solutions import grade
+from grading import grade
 
 IN_PLACE = """
 def value_iteration(P, gamma, theta):

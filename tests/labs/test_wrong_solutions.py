@@ -3,14 +3,10 @@
 from itertools import combinations
 
 import pytest
+from grading import grade
 from wrong_solutions import WRONG
 
-from rlnotes.labs import TASKS, check
-from rlnotes.labs.catalogue import define
-
-
-def grade(name, code):
-    return check(name, define(code)[TASKS[name].function.__name__])
+from rlnotes.labs import TASKS
 
 
 @pytest.mark.parametrize("name", TASKS)
