@@ -107,6 +107,13 @@ def test_where_chance_makes_a_route_misleading_it_is_refused():
             world.route(policy)
 
 
+def test_a_certain_arrival_or_failure_is_exact_and_needs_no_solve(monkeypatch):
+    monkeypatch.setattr("rlnotes.planning.evaluate", None)
+    world = rl.gridworld("S...G#H", slip=0.2)
+    assert world.route([1] * 7).moves == 4
+    assert (world.arrival_chance([1] * 7), world.arrival_chance([3] * 7)) == (1, 0)
+
+
 def test_tied_outcomes_do_not_go_the_agents_way():
     world = rl.worlds.random_walk()
     assert not world.route([0] * 7, start=2).arrives

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._engine import arguments
 from ..rng import Generator
-from .routes import Route, always_ends, arrival_chances, find_route
+from .routes import Route, arrival_chance, find_route, graph_of, sure_to_end
 from .simulator import Simulator, Step, simulator
 from .transitions import Transitions, flatten, read_arrays
 
@@ -98,8 +98,8 @@ class MDP:
             array.flags.writeable = False  # compiled code trusts these to stay as they were checked
 
     def __getstate__(self) -> dict[str, Any]:
-        """What to copy or pickle: not the simulator, which is made again on first use."""
-        return {name: value for name, value in vars(self).items() if name != "simulator"}
+        """What to copy or pickle: not what is made again on first use."""
+        return {name: value for name, value in vars(self).items() if name not in ("simulator", "_graph")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -112,6 +112,8 @@ class MDP:
     def simulator(self) -> Simulator:
         """`reset` and `step` without the argument checks, as the learners' loops call them."""
         return simulator(self.transitions, self.first, self.start, self.n_actions)
+
+    _graph = cached_property(graph_of)  # kept, since an experiment asks about each seed's policy
 
     def outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
         """Each `(probability, next_state, reward, terminated)` that this action can lead to."""
@@ -162,11 +164,12 @@ class MDP:
 
     def arrival_chance(self, policy: Any) -> float:
         """The exact probability that an episode under this policy ends at a goal, however long it takes."""
-        return float(self.start @ arrival_chances(self, policy))
+        return arrival_chance(self, arguments.policy_table(policy, self.offered), self.start)
 
     def finishes(self, policy: Any) -> bool:
         """Whether an episode under this policy is sure to end, at a goal or not."""
-        return always_ends(self, arguments.policy_table(policy, self.offered))
+        table = arguments.policy_table(policy, self.offered)
+        return bool(sure_to_end(self, table, self.transitions.terminated)[self.start > 0].all())
 
     @property
     def goals(self) -> np.ndarray:

@@ -5,7 +5,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
-from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from ..rules import evenly
 
 if TYPE_CHECKING:
+    from ..planning._graph import Graph
     from .mdp import MDP
 
 
@@ -24,6 +24,12 @@ class Route(NamedTuple):
     moves: int
     arrives: bool
     """Whether it ends the episode at a goal."""
+
+
+class MisleadingRoute(ValueError):
+    """The likeliest moves arrive though most episodes do not, or the reverse."""
+
+    usually_arrives: bool
 
 
 class Move(NamedTuple):
@@ -62,13 +68,15 @@ def find_route(world: "MDP", policy: np.ndarray, start: int) -> Route:
         visited[state] = None
 
     if least_chance < 1:
-        chance = arrival_chances(world, evenly(actions))[start]
+        chance = arrival_chance(world, evenly(actions), np.arange(world.n_states) == start)
         if route.arrives != (chance > 0.5) and not math.isclose(chance, 0.5):
-            raise ValueError(
+            error = MisleadingRoute(
                 f"one route would mislead here: the likeliest moves {'do' if route.arrives else 'do not'} "
-                f"reach a goal, but the policy arrives in {chance:.0%} of episodes; "
-                "use world.arrival_chance(policy), rl.evaluate or runs.greedy_return()"
+                f"reach a goal, but the policy arrives in {chance:.0%} of episodes; use "
+                "world.arrival_chance(policy), rl.evaluate, runs.route_shares() or runs.greedy_return()"
             )
+            error.usually_arrives = chance > 0.5
+            raise error
     return route
 
 
@@ -77,66 +85,69 @@ def likeliest_moves(world: "MDP", actions: np.ndarray, state: int) -> list[Move]
     t, moves = world.transitions, []
     for action in actions[state].nonzero()[0].tolist():
         pair = state * world.n_actions + action
-        chance: dict[tuple, float] = defaultdict(float)  # one action can list a next state twice
-        paid: dict[tuple, float] = defaultdict(float)
+        totals: dict[tuple, tuple] = {}  # one action can list a next state twice
         for i in range(world.first[pair], world.first[pair + 1]):
-            place = int(t.next_state[i]), bool(t.terminated[i]), bool(world._arrives[i])
-            chance[place] += t.probability[i]
-            paid[place] += t.probability[i] * t.reward[i]
-        top = max(chance.values())
-        for place, p in chance.items():
-            if p >= top - 1e-12:
-                moves.append(Move._make((*place, paid[place] / p, p)))
+            place = t.next_state.item(i), t.terminated.item(i), world._arrives.item(i)
+            p, (chance, paid) = t.probability.item(i), totals.get(place, (0, 0))
+            totals[place] = chance + p, paid + p * t.reward.item(i)
+        top, _ = max(totals.values())
+        moves += [
+            Move._make((*place, paid / p, p)) for place, (p, paid) in totals.items() if p >= top - 1e-12
+        ]
     return moves
 
 
 def luck_decides(moves_from: Callable[[int], list[Move]], start: int) -> bool:
-    """Whether some way on from `start` arrives, while another does not, or is not as good."""
-    leads_to: dict[int, list[int]] = {}
-    waiting, moves = [start], []
-    while waiting:
-        if (state := waiting.pop()) not in leads_to:
-            moves += moves_from(state)
-            leads_to[state] = [move.state for move in moves_from(state) if not move.ends]
-            waiting += leads_to[state]
-    if not any(move.arrives for move in moves):
-        return False
-    if any(move.ends and not move.arrives for move in moves):
-        return True
-    try:
-        last_first = list(TopologicalSorter(leads_to).static_order())
-    except CycleError:
-        return True
+    """Whether some way on from `start` arrives, while another does not, or is not as good.
 
-    def same_total(amount: Callable[[Move], float]) -> bool:
-        total: dict[int, float] = {}
-        for state in last_first:
-            totals = [amount(move) + (0 if move.ends else total[move.state]) for move in moves_from(state)]
-            if not math.isclose(min(totals), max(totals)):
-                return False
-            total[state] = totals[0]
-        return True
-
-    all_cost = all(move.reward < 0 for move in moves if not move.ends)
-    return not (same_total(lambda move: 1) or (all_cost and same_total(lambda move: move.reward)))
+    Ways are equally good if they agree wherever they meet. A loop meets itself, and disagrees.
+    """
+    first_way: dict[int | None, tuple] = {start: (0, 0.0)}  # its length and its reward; None is the end
+    queue, endings, same_length, same_cost = [start], set(), True, True
+    for state in queue:
+        length, total = first_way[state]
+        for move in moves_from(state):
+            if move.ends:
+                endings.add(move.arrives)
+            elif move.state not in first_way:
+                queue.append(move.state)
+            other = first_way.setdefault(None if move.ends else move.state, (length + 1, total + move.reward))
+            same_length &= other[0] == length + 1
+            same_cost &= math.isclose(other[1], total + move.reward) and (move.ends or move.reward < 0)
+    return True in endings and (False in endings or not (same_length or same_cost))
 
 
-def arrival_chances(world: "MDP", policy: np.ndarray) -> np.ndarray:
-    """Each state's chance of arriving: its value if arriving paid 1, and nothing else paid."""
+def arrival_chance(world: "MDP", policy: np.ndarray, start: np.ndarray) -> float:
+    """The start's value if arriving paid 1, and nothing else paid. A certainty needs no solve."""
     from ..planning import evaluate  # the solvers import the worlds
 
+    if not can_happen(world, policy, world._arrives)[start > 0].any():
+        return 0.0
+    if sure_to_end(world, policy, world._arrives)[start > 0].all():
+        return 1.0
     paying = copy.copy(world)
     paying.transitions = world.transitions._replace(reward=world._arrives.astype(float))
-    return evaluate(paying, policy, gamma=1).V.clip(0, 1)
+    return float(start @ evaluate(paying, policy, gamma=1).V.clip(0, 1))
 
 
-def always_ends(world: "MDP", policy: np.ndarray) -> bool:
-    """Whether an ending can be reached from every state that can itself be reached."""
-    t = world.transitions
-    used = policy[t.state, t.action] > 0
-    before, after = t.state[used & ~t.terminated], t.next_state[used & ~t.terminated]
-    entered = reachable(world.start.nonzero()[0], before, after)
-    return entered <= reachable(t.state[used & t.terminated], after, before)
+def sure_to_end(world: "MDP", policy: np.ndarray, endings: np.ndarray) -> np.ndarray:
+    """For each state, whether an episode from there is sure to end in one of the outcomes marked."""
+    t, hopeful = world.transitions, can_happen(world, policy, endings)
+    return ~can_happen(world, policy, ~np.where(t.terminated, endings, hopeful[t.next_state]))
+
+
+def can_happen(world: "MDP", policy: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """For each state, whether an episode from there can meet one of the outcomes marked."""
+    t, taken = world.transitions, np.vstack([policy, np.zeros(world.n_actions)]) > 0  # a row for the end
+    at_once = np.bincount(t.state[outcomes & taken[t.state, t.action]], minlength=len(taken)) > 0
+    return world._graph.distance(taken, at_once)[:-1] < np.inf
+
+
+def graph_of(world: "MDP") -> "Graph":
+    from ..planning._graph import Graph
+    from ..planning._model import model_of
+
+    return Graph(model_of(world, gamma=1))
 
 
 def reachable(first: np.ndarray, tails: np.ndarray, heads: np.ndarray) -> set[int]:
