@@ -3,6 +3,7 @@
 A case is a dict of arguments by name, from which each task takes those that its function has.
 Two more keys are for the grader. `within` is how far the result may lie from the solution's.
 `also` lists changes to the case whose results are right too, where the task leaves a choice.
+The cases that are tried last are in `edges.py`.
 """
 
 from collections.abc import Iterator
@@ -102,7 +103,6 @@ def scripts() -> Cases:
         yield dict(Q=dice.values(*shape), script=script, episodes=episodes, **rates)
     for rates in dict(alpha=1.0, gamma=1.0), dict(alpha=0.5, gamma=0.0):
         yield dict(Q=small, script=[episode(5, 3, 2)], episodes=1, **rates)
-    yield dict(Q=small, script=[episode(300, 3, 2)], episodes=1, **PLAIN)  # past a step limit of its own
 
 
 def sarsa_scripts() -> Cases:

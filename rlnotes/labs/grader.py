@@ -59,7 +59,7 @@ def check(name: str, function: Callable) -> Result:
         if trial.problem:
             break
     if not any(finding.wrong for finding in findings):
-        return Result(True, details=f"All {len(findings)} cases are right.")
+        return check_edges(task, function, passed=len(findings))
 
     nothing = None if trial.problem else idle(task, findings)
     # The cases before an endless loop can still show its cause.
@@ -74,6 +74,21 @@ def check(name: str, function: Callable) -> Result:
     if task.planted and len(names) > 1:  # leave the rest of the hunt to the reader
         sentence = f"{MISTAKES[names[0]].sentence} That is one of {len(names)} mistakes."
     return Result(False, sentence, details, MISTAKES[names[0]].link or task.link, names)
+
+
+def check_edges(task: Task, function: Callable, passed: int) -> Result:
+    """The verdict on a function that has passed all the ordinary cases."""
+    for case in task.edges():
+        trial = run(task, function, case)
+        if trial.raised is RecursionError and "steps" in case:  # Python's limit, and not the reader's
+            continue
+        if trial.problem:
+            return Result(False, f"{case['cause']} {trial.problem}", describe(task, case, trial), task.link)
+        if difference(task, case, run(task, task.function, case), trial):
+            details = f"{describe(task, case, trial)}\n{contrast(task, case, trial)}"
+            return Result(False, case["cause"], details, task.link)
+        passed += 1
+    return Result(True, details=f"All {passed} cases are right.")
 
 
 @cache

@@ -36,7 +36,7 @@ class ScriptedWorld:
             for a, s_next, r in steps:
                 lines.append(f"  choose gives action {a}; step gives state {s_next} and reward {r:g}")
             lines[-1] += ", terminated" * terminated + ", truncated" * truncated
-        return "\n".join(lines)
+        return "\n".join(lines) if self.episodes else "a world with no episode to play"
 
     def reset(self) -> int:
         # Some correct loops reset twice before a first step, or once more after the last episode.
@@ -72,4 +72,6 @@ class ScriptedWorld:
 
     @property
     def episode(self) -> Episode:
+        if not self.episodes:  # a correct loop may still reset and choose, though it takes no step
+            return Episode(0, [(0, 0, 0.0)], True, False)
         return self.episodes[(len(self.actions) - 1) % len(self.episodes)]

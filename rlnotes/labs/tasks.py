@@ -1,10 +1,10 @@
 """The tasks that the grader knows."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from . import cases, solutions
+from . import cases, edges, solutions
 from .catalogue import plant, source
 
 
@@ -17,6 +17,8 @@ class Task(NamedTuple):
     planted: tuple[str, ...] = ()  # the mistakes in the starter, which is otherwise blank
     hunted: tuple[str, ...] = ()  # those, and what is left of one that is half mended, in the hints' order
     styles: tuple[tuple[str, str], ...] = ()  # harmless edits of the solution that alter what a mistake does
+    edges: Callable[[], Iterable[cases.Case]] = list  # the cases to try once all the others are right
+    uses_up: str | None = None  # a list that the function is free to change
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -64,35 +66,62 @@ FLOAT32 = 1e-6  # probabilities and a network's numbers are often kept in single
 TASKS = {
     "epsilon-greedy": Task(solutions.epsilon_greedy, cases.rows, "labs/q-learning/#choose", FLOAT32),
     "q-update": Task(solutions.q_update, cases.all_updates, "labs/q-learning/#update"),
-    "q-learning": Task(solutions.q_learning, cases.q_learning_scripts, "labs/q-learning/#loop"),
+    "q-learning": Task(
+        solutions.q_learning, cases.q_learning_scripts, "labs/q-learning/#loop", edges=edges.scripts
+    ),
     "sarsa-update": Task(solutions.sarsa_update, cases.all_updates, "labs/sarsa/#update"),
-    "sarsa": Task(solutions.sarsa, cases.sarsa_scripts, "labs/sarsa/#loop"),
+    "sarsa": Task(solutions.sarsa, cases.sarsa_scripts, "labs/sarsa/#loop", edges=edges.scripts),
     "expected-sarsa-update": Task(
         solutions.expected_sarsa_update, cases.all_updates, "labs/sarsa/#expected", FLOAT32
     ),
     "double-q-update": Task(solutions.double_q_update, cases.double_updates, "labs/sarsa/#double"),
-    "n-step-return": Task(solutions.n_step_return, cases.reward_lists, "labs/sarsa/#n-step"),
-    "debug": Task(
-        solutions.q_learning, cases.q_learning_scripts, "labs/debug/#repair", planted=BUGS, hunted=HUNTED
+    "n-step-return": Task(
+        solutions.n_step_return,
+        cases.reward_lists,
+        "labs/sarsa/#n-step",
+        edges=edges.whole_rewards,
+        uses_up="rewards",
     ),
-    "action-value": Task(solutions.action_value, cases.outcome_lists, "labs/value-iteration/#look-ahead"),
+    "debug": Task(
+        solutions.q_learning,
+        cases.q_learning_scripts,
+        "labs/debug/#repair",
+        planted=BUGS,
+        hunted=HUNTED,
+        edges=edges.scripts,
+    ),
+    "action-value": Task(
+        solutions.action_value,
+        cases.outcome_lists,
+        "labs/value-iteration/#look-ahead",
+        edges=edges.whole_rewards,
+    ),
     "value-iteration": Task(
         solutions.value_iteration,
         cases.models,
         "labs/value-iteration/#sweep",
         steps=10**6,
         styles=(IN_PLACE,),
+        edges=edges.models,
     ),
     "ucb-choice": Task(solutions.ucb_choice, cases.bandits, "labs/bandits-and-off-policy/#ucb"),
     "importance-return": Task(
-        solutions.importance_return, cases.logged_episodes, "labs/bandits-and-off-policy/#importance", 1e-9
+        solutions.importance_return,
+        cases.logged_episodes,
+        "labs/bandits-and-off-policy/#importance",
+        1e-9,
+        edges=edges.whole_rewards,
     ),
     "semi-gradient-update": Task(
         solutions.semi_gradient_update, cases.feature_steps, "labs/features-and-dqn/#semi-gradient", FLOAT32
     ),
     "dqn-targets": Task(solutions.dqn_targets, cases.batches, "labs/features-and-dqn/#dqn", FLOAT32),
     "reinforce-gradient": Task(
-        solutions.reinforce_gradient, cases.policy_episodes, "labs/policy-gradients/#reinforce", FLOAT32
+        solutions.reinforce_gradient,
+        cases.policy_episodes,
+        "labs/policy-gradients/#reinforce",
+        FLOAT32,
+        edges=edges.whole_rewards,
     ),
     "gae": Task(solutions.gae, cases.rollouts, "labs/policy-gradients/#gae", FLOAT32),
 }

@@ -22,9 +22,13 @@ RESULT, ACTIONS = "result", "actions in each episode"
 class Trial(NamedTuple):
     seen: dict[str, Any]  # what can be judged, by name: the tables, the actions taken or the result
     returned: Any = None
-    problem: str | None = None  # why it did not finish
+    problem: str | None = None  # why it did not finish, or what it spoiled
     printed: str = ""
-    endless: bool = False  # whether the problem is that it ran out of steps
+    raised: type[BaseException] | None = None
+
+    @property
+    def endless(self) -> bool:
+        return self.raised is budget.OutOfSteps
 
 
 def arguments(task: Task, case: Case) -> dict[str, Any]:
@@ -38,14 +42,19 @@ def arguments(task: Task, case: Case) -> dict[str, Any]:
 
 def run(task: Task, function: Callable, case: Case) -> Trial:
     given, output = arguments(task, case), io.StringIO()
-    returned, problem, endless = None, None, False
+    task = task._replace(steps=case.get("steps", task.steps))
+    returned, problem, raised = None, None, None
     try:
         with contextlib.redirect_stdout(output), warnings.catch_warnings(action="ignore"):
-            returned = budget.call(function, list(given.values()), task.steps)
+            if function is task.function:  # it is known to end, and counting its lines is slow
+                returned = function(*given.values())
+            else:
+                returned = budget.call(function, list(given.values()), task.steps)
+        problem = changed_list(task, case, given)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() too
-        problem, endless = explain(error, task), isinstance(error, budget.OutOfSteps)
+        problem, raised = explain(error, task), type(error)
         if "env" in given and (form := advice.after_error(error, given["env"].last_call)):
             problem += f" {form}"
     seen: dict[str, Any] = {name: value for name, value in given.items() if isinstance(value, np.ndarray)}
@@ -54,7 +63,19 @@ def run(task: Task, function: Callable, case: Case) -> Trial:
         seen |= {f"Q before step {t}": table for t, table in enumerate(given["env"].tables, 1)}
     if not task.changes:
         seen = {RESULT: returned} | seen
-    return Trial(seen, returned, problem, output.getvalue(), endless)
+    return Trial(seen, returned, problem, output.getvalue(), raised)
+
+
+def changed_list(task: Task, case: Case, given: dict[str, Any]) -> str | None:
+    """What to say if a list is no longer as it was given. Arrays are compared along with the result."""
+    for name, value in given.items():
+        # By repr, since `==` would fail on an array that had been put in the list.
+        if isinstance(value, list) and name != task.uses_up and repr(value) != repr(case[name]):
+            return (
+                f"It changes the list `{name}`, which it should only read: the caller may need it again. "
+                "Methods such as `pop` and `reverse` change a list, but a slice or `reversed` does not."
+            )
+    return None
 
 
 def explain(error: BaseException, task: Task) -> str:
@@ -75,6 +96,9 @@ def explain(error: BaseException, task: Task) -> str:
 def difference(task: Task, case: Case, expected: Trial, actual: Trial) -> tuple[str, Any, Any] | None:
     """The first thing that differs, with its expected and its actual value."""
     if ACTIONS in expected.seen and show(expected.seen[ACTIONS]) != show(actual.seen[ACTIONS]):
+        should, does = ([len(actions) for actions in trial.seen[ACTIONS]] for trial in (expected, actual))
+        if should != does:
+            return "steps in each episode", should, does
         return ACTIONS, expected.seen[ACTIONS], actual.seen[ACTIONS]
     for name, right in expected.seen.items():
         if name == ACTIONS:

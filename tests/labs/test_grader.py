@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import right_at_the_edges  # noqa: F401
 import right_beyond_tables  # noqa: F401
 from grading import RIGHT_UPDATE, grade, update
 from right_answers import RIGHT
@@ -23,6 +24,18 @@ def test_a_solution_passes_however_it_is_written(name):
     assert len(RIGHT[name]) >= 5
     for function in RIGHT[name]:
         assert check(name, function), function
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_cases_keep_the_labs_promise_of_floats_and_python_bools(name):
+    for case in [*TASKS[name].cases(), *TASKS[name].edges()]:
+        for argument, value in case.items():
+            if isinstance(value, np.ndarray):
+                assert value.dtype == {"counts": int, "terminated": bool, "truncated": bool}.get(
+                    argument, float
+                )
+            elif argument == "terminated":
+                assert type(value) is bool
 
 
 def test_the_solutions_agree_with_the_package():
