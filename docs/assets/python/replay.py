@@ -12,7 +12,7 @@ import numpy as np
 import rlnotes as rl
 from rlnotes.rules import evenly
 from rlnotes.summaries import moving_average
-from rlnotes.worlds.routes import reachable
+from rlnotes.worlds.routes import can_happen
 
 WINDOW = 20  # episodes in each point of the chart
 
@@ -98,9 +98,8 @@ class Replay:
 
     def can_arrive(self, allowed: np.ndarray) -> bool:
         t = self.world.transitions
-        used = allowed[t.state, t.action]
-        visited = reachable(self.world.start.nonzero()[0], t.state[used], t.next_state[used])
-        return bool(self.world.goals[list(visited)].any())
+        hopeful = can_happen(self.world, allowed, self.world.goals[t.next_state])
+        return bool(hopeful[self.world.start.argmax()])
 
     def expected_return(self, Q: np.ndarray) -> float | None:
         """The undiscounted return of following the arrows ε-greedily, if it is finite."""
