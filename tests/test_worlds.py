@@ -13,7 +13,7 @@ from gymnasium.utils.env_checker import check_env
 import rlnotes as rl
 from rlnotes import worlds
 
-NAMED = [getattr(worlds, name) for name in dir(worlds)]
+NAMED = [getattr(worlds, name) for name in worlds.__all__]
 FINITE = [make for make in NAMED if make not in (worlds.mountain_car, worlds.cart_pole)]
 
 

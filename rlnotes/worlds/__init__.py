@@ -35,8 +35,3 @@ __all__ = [
     "tiny_cliff",
     "windy",
 ]
-
-
-def __dir__() -> list[str]:
-    """Tab completion offers the worlds, and not the files beside them."""
-    return __all__

@@ -1,16 +1,14 @@
 """Gymnasium in and out. It is an optional extra, imported only when an environment is used."""
 
 import copy
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .grid import MOVES, Grid
-from .live import Live, own_world, require_env, reset_env
+from .live import Live, require_env
 from .mdp import MDP, start_distribution
-from .transitions import Transitions
-from .trials import ObservedMove, find_masks, require_faithful_step, require_watcher
+from .trials import find_masks, find_start, require_faithful_step, require_watcher
 
 
 def from_gymnasium(env: Any, *, start: Any = None) -> MDP:
@@ -46,18 +44,20 @@ def from_gymnasium(env: Any, *, start: Any = None) -> MDP:
         raise ValueError("env's fickle passenger changes destination in ways that its P does not describe")
 
     live = Live(env, None, name="env")
-    own = own_world(env)  # it knows its rewards' standard deviations, which P leaves out
-    world = own or MDP(read_table(live), start=read_start(live) if start is None else start)
+    own = live.own_world  # it knows its rewards' standard deviations, which P leaves out
+    world = own or MDP(read_table(live), start=find_start(live) if start is None else start)
     for wrapper in wrappers:
-        require_watcher(wrapper, moves(world, live))
-    if own is None:
-        world = masked(world, offered)
-        require_faithful_step(env, world, check_start=start is None)
-        return on_map(env, world)
-    if start is not None:
-        world = copy.copy(world)
-        world.start = start_distribution(start, world.offered.max(axis=1))
-    return world
+        require_watcher(wrapper, live, world)
+    if own:
+        if start is not None:
+            world = copy.copy(own)
+            world.start = start_distribution(start, own.offered.max(axis=1))
+        return world
+    if not offered.all():
+        table = [{a: row[a] for a in row if offered[s, a]} for s, row in enumerate(read_table(live))]
+        world = MDP(table, start=world.start)
+    require_faithful_step(live, world, check_start=start is None)
+    return on_map(env, world)
 
 
 def to_gymnasium(world: MDP) -> Any:
@@ -80,10 +80,14 @@ def use_action_mask(env: Any) -> Any:
     Otherwise a mask is ignored, since it may be only advice, as Taxi's is. A table needs all its masks
     before learning starts, so they are found by exploring copies of `env`, for up to 20,000 steps.
     """
-    require_env("env", env)
-    from .gym_env import Masked
+    live = Live(env, None, name="env")
+    if live.own_world:
+        return env
+    import gymnasium
 
-    return env if own_world(env) else Masked(env, find_masks(env))
+    masked: Any = gymnasium.Wrapper(env)
+    masked.offered_by_mask = find_masks(live)
+    return masked
 
 
 def read_table(live: Live) -> list[dict]:
@@ -108,33 +112,6 @@ def read_table(live: Live) -> list[dict]:
 
 def entries(table: Any) -> Any:
     return table.items() if hasattr(table, "items") else enumerate(table)
-
-
-def read_start(live: Live) -> Any:
-    if live.env.has_wrapper_attr("initial_state_distrib"):
-        return live.env.get_wrapper_attr("initial_state_distrib")
-    env = copy.deepcopy(live.env)  # the caller's may be in mid-episode
-    seen = {live.state(reset_env(env, seed)[0]) for seed in range(200)}
-    if len(seen) > 1:
-        raise ValueError(
-            "env starts at random and has no initial_state_distrib; pass its probabilities as start"
-        )
-    return seen.pop()
-
-
-def moves(world: MDP, live: Live) -> Iterator[ObservedMove]:
-    """Everything that can happen, in the environment's own terms."""
-    for s, a, _, after, reward, ends, _ in zip(*(x.tolist() for x in world.transitions), strict=True):
-        yield live.states.member(s), live.actions.member(a), live.states.member(after), reward, ends
-
-
-def masked(world: MDP, offered: np.ndarray) -> MDP:
-    """The world with only these of its actions."""
-    if offered.all():
-        return world
-    t = world.transitions
-    kept = Transitions(*(column[offered[t.state, t.action]] for column in t))
-    return MDP._from_columns(kept, world.n_states, world.start)
 
 
 def on_map(env: Any, world: MDP) -> MDP:

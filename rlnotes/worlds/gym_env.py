@@ -1,4 +1,4 @@
-"""Our subclasses of Gymnasium's classes. Importing this file imports Gymnasium."""
+"""One of our worlds as a Gymnasium environment. Importing this file imports Gymnasium."""
 
 from functools import cached_property
 from typing import Any
@@ -53,9 +53,12 @@ class WorldEnv(gymnasium.Env):
         return {"action_mask": self.world.offered[state].astype(np.int8)}
 
 
-class Masked(gymnasium.Wrapper):
-    """What `use_action_mask` gives."""
-
-    def __init__(self, env: gymnasium.Env, offered: np.ndarray) -> None:
-        super().__init__(env)
-        self.offered_by_mask = offered
+def own_world(env: Any) -> MDP | None:
+    """The world behind an environment from `to_gymnasium`, unless wrappers renumber it."""
+    spaces = env.observation_space, env.action_space
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, (gymnasium.ObservationWrapper, gymnasium.ActionWrapper)):
+            return None
+        env = env.env
+    same = type(env) is WorldEnv and spaces == (env.observation_space, env.action_space)
+    return env.world if same else None

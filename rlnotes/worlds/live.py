@@ -8,20 +8,23 @@ from typing import Any
 import numpy as np
 
 from .._engine import arguments
-from ..rng import Generator
-from .mdp import MDP
-from .spaces import is_continuous, numbering
 
 MODERN_RESET = "write reset(self, *, seed=None, options=None), and return (observation, info)"
 MODERN_STEP = "return (observation, reward, terminated, truncated, info), not one `done`"
 
 
 class Live:
-    """States and actions are numbered from 0. Unless for a `table`, a state may be a tuple of floats."""
+    """States and actions are numbered from 0. Unless for a `table`, a state may be a tuple of floats.
+
+    `reset` and `step` ignore their `rng`, since the environment has its own.
+    """
 
     def __init__(self, env: Any, seed: int | None, table: bool = True, name: str = "world") -> None:
         require_env(name, env)
-        self.env, self.seed, self.name = env, seed, name
+        from .gym_env import own_world  # these two import Gymnasium
+        from .spaces import is_continuous, numbering
+
+        self.env, self.seed, self.name, self.own_world = env, seed, name, own_world(env)
         self.actions = numbering(f"{name}'s action space", env.action_space)
         self.n_actions = self.actions.size
         self.continuous = not table and is_continuous(env.observation_space)
@@ -33,18 +36,23 @@ class Live:
         arguments.fits_in_memory(f"{name}'s table of states by actions", 32 * self.n_states * self.n_actions)
         if self.masked:
             self.offered = env.get_wrapper_attr("offered_by_mask")
-        elif world := own_world(env):
-            self.offered = world.offered
+        elif self.own_world:
+            self.offered = self.own_world.offered
         else:
             self.offered = np.ones((self.n_states, self.n_actions), bool)
 
-    def reset(self, rng: Generator) -> Any:
+    def reset(self, rng: Any) -> Any:
         observation, info = reset_env(self.env, self.seed)
         self.seed = None  # seeding again would replay the same luck in every episode
         return self.enter(observation, info)
 
-    def step(self, state: Any, action: int, rng: Generator) -> tuple[Any, float, bool, bool]:
-        observation, reward, terminated, truncated, info = step_env(self.env, self.actions.member(action))
+    def step(self, state: Any, action: int, rng: Any) -> tuple[Any, float, bool, bool]:
+        try:
+            observation, reward, terminated, truncated, info = self.env.step(self.actions.member(action))
+        except ValueError as error:
+            if "(expected 5, got" in str(error):  # here, or in a wrapper that unpacked it first
+                raise TypeError(f"the environment's step gave too few values: {MODERN_STEP}") from error
+            raise
         if not math.isfinite(reward):
             raise ValueError(f"{self.name} gave the reward {reward}, but rewards must be finite")
         after = self.state(observation, otherwise=state) if terminated else self.enter(observation, info)
@@ -52,7 +60,7 @@ class Live:
 
     def enter(self, observation: Any, info: dict) -> Any:
         """The state in which the next action will be chosen."""
-        state = self.state(observation)
+        state, self.info = self.state(observation), info
         if self.masked and not np.array_equal(self.offered[state], np.not_equal(info["action_mask"], 0)):
             raise ValueError(
                 f"{self.name}'s action_mask for {observation!r} is not one that use_action_mask found there; "
@@ -88,17 +96,6 @@ def reset_env(env: Any, seed: int | None) -> tuple[Any, dict]:
     return result[0], result[1]
 
 
-def step_env(env: Any, action: Any) -> tuple[Any, Any, Any, Any, dict]:
-    """`env.step`, with a clear error if it is written for the old Gym."""
-    try:
-        observation, reward, terminated, truncated, info = env.step(action)
-    except ValueError as error:
-        if "(expected 5, got" in str(error):  # here, or in a wrapper that unpacked it first
-            raise TypeError(f"the environment's step gave too few values: {MODERN_STEP}") from error
-        raise
-    return observation, reward, terminated, truncated, info
-
-
 def require_env(name: str, env: Any) -> None:
     gymnasium = sys.modules.get("gymnasium")  # whoever has an environment has imported it
     if gymnasium and isinstance(env, gymnasium.vector.VectorEnv):
@@ -107,18 +104,3 @@ def require_env(name: str, env: Any) -> None:
         wanted = "an MDP or a Gymnasium environment" if name == "world" else "a Gymnasium environment"
         hint = "; call it first" if callable(env) else "; use gymnasium.make" if isinstance(env, str) else ""
         raise TypeError(f"{name} must be {wanted}, not {type(env).__name__}{hint}")
-
-
-def own_world(env: Any) -> MDP | None:
-    """The world behind an environment from `to_gymnasium`, unless wrappers renumber it."""
-    import gymnasium
-
-    from .gym_env import WorldEnv
-
-    spaces = env.observation_space, env.action_space
-    while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, (gymnasium.ObservationWrapper, gymnasium.ActionWrapper)):
-            return None
-        env = env.env
-    same = type(env) is WorldEnv and spaces == (env.observation_space, env.action_space)
-    return env.world if same else None

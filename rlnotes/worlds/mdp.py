@@ -12,6 +12,10 @@ from .routes import Route, arrival_chance, find_route, graph_of, sure_to_end
 from .simulator import Simulator, Step, simulator
 from .transitions import Transitions, flatten, read_arrays
 
+# How an error names a state and an action, and then what is wrong there.
+IN_OUTCOMES = "outcomes[{}][{}]: {}"
+IN_ARRAYS = "P for state {} and action {}: {}; if the state has no such action, give it the reward -inf"
+
 
 class MDP:
     """A world with finitely many states and actions, whose rules are known.
@@ -52,45 +56,38 @@ class MDP:
                 as in QuantEcon. The shapes can be equal, so there is no default.
             goals: As for `MDP`.
         """
-        return MDP._from_columns(*read_arrays(P, R, first), start, goals)
-
-    @staticmethod
-    def _from_columns(transitions: Transitions, n_states: int, start: Any, goals: Any = None) -> "MDP":
         world = MDP.__new__(MDP)
-        world._load(transitions, n_states, start, goals)
+        world._load(*read_arrays(P, R, first), start, goals, IN_ARRAYS)
         return world
 
-    def _load(self, transitions: Transitions, n_states: int, start: Any, goals: Any) -> None:
+    def _load(self, t: Transitions, n_states: int, start: Any, goals: Any, form: str = IN_OUTCOMES) -> None:
         """Check and keep the columns. Large worlds build them directly, which is much quicker."""
-        state, action, probability = transitions[:3]
-        self.n_states, self.n_actions = n_states, int(action.max()) + 1
+        self.n_states, self.n_actions = n_states, int(t.action.max()) + 1
         arguments.fits_in_memory("outcomes' table of states by actions", 32 * n_states * self.n_actions)
-        pair = state * self.n_actions + action
         self.offered = np.zeros((n_states, self.n_actions), bool)
-        self.offered[state, action] = True
+        self.offered[t.state, t.action] = True
         acts = np.asarray(self.offered.any(axis=1))
 
-        totals = np.bincount(pair, probability, self.offered.size)
-        if (wrong := np.abs(totals[pair] - 1) > arguments.TOLERANCE).any():
-            i = wrong.argmax()
-            raise ValueError(
-                f"outcomes[{state[i]}][{action[i]}]: the probabilities total {totals[pair[i]]:.9g}, not 1"
-            )
-        exact = transitions._replace(probability=probability / totals[pair])
-        possible = probability > 0
-        self.transitions = t = (
-            exact if possible.all() else Transitions(*(column[possible] for column in exact))
+        def refuse(wrong: np.ndarray, problem: str, column: np.ndarray) -> None:
+            if wrong.any():
+                i = wrong.argmax()
+                raise ValueError(form.format(t.state[i], t.action[i], problem.format(column[i])))
+
+        pair, possible = t.state * self.n_actions + t.action, t.probability > 0
+        total = np.bincount(pair, t.probability * possible)[pair]
+        stranded = possible & ~t.terminated & ~acts[t.next_state]
+        refuse(t.probability < -arguments.ROUNDING, "a probability is negative, at {}", t.probability)
+        refuse(abs(total - 1) > arguments.TOLERANCE, "the probabilities total {:.9g}, not 1", total)
+        refuse(
+            stranded, "it leads to state {}, which has no action, without ending the episode", t.next_state
         )
-        if (wrong := ~t.terminated & ~acts[t.next_state]).any():
-            i = wrong.argmax()
-            raise ValueError(
-                f"outcomes[{t.state[i]}][{t.action[i]}] leads to state {t.next_state[i]}, "
-                "which has no action, without ending the episode"
-            )
+
+        t = t._replace(probability=t.probability / total)
+        self.transitions = t if possible.all() else Transitions(*(column[possible] for column in t))
         # Outcomes first[i] up to first[i + 1] belong to pair i = state * n_actions + action.
         self.first = np.concatenate([[0], np.bincount(pair[possible], minlength=self.offered.size).cumsum()])
         self.start = start_distribution(start, acts)
-        self._arrives = arrivals(t, self.start, goals)
+        self._arrives = arrivals(self.transitions, self.start, goals)
         self._freeze()
 
     def _freeze(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from gymnasium import spaces
 
 
 class Numbering(NamedTuple):
@@ -17,8 +18,6 @@ class Numbering(NamedTuple):
 
 def numbering(name: str, space: Any) -> Numbering:
     """Count through a space in C order: its last part changes fastest."""
-    from gymnasium import spaces
-
     match space:
         case spaces.Discrete():
             return interval(int(space.start), int(space.start + space.n - 1))
@@ -48,8 +47,6 @@ def numbering(name: str, space: Any) -> Numbering:
 
 
 def is_continuous(space: Any) -> bool:
-    from gymnasium import spaces
-
     return isinstance(space, spaces.Box) and np.issubdtype(space.dtype, np.floating)
 
 

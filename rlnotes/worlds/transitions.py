@@ -52,15 +52,14 @@ def numbered(name: str, items: Any) -> Iterable[tuple[int, Any]]:
 
 
 def read_outcome(outcome: Any, state: int, n_states: int) -> tuple[float, int, float, bool, float]:
-    """One checked outcome, with its reward's standard deviation filled in."""
+    """One outcome, with its reward's standard deviation filled in. The MDP checks the probabilities."""
     form = "each outcome must be (probability, next_state, reward, terminated)"
     if not isinstance(outcome, (tuple, list)):
         raise TypeError(f"{form}, not {outcome!r}")
     if len(outcome) not in (4, 5):
         raise ValueError(f"{form}, not {outcome!r}")
     probability, next_state, reward, terminated, reward_sd = (*outcome, 0.0)[:5]
-    if arguments.number("the probability", probability) < -arguments.ROUNDING:
-        raise ValueError(f"the probability must not be negative, but is {probability}")
+    probability = arguments.number("the probability", probability)
     if terminated not in (False, True):
         raise TypeError(f"terminated must be True or False, not {terminated!r}")
     if terminated and next_state is None:
@@ -72,7 +71,7 @@ def read_outcome(outcome: Any, state: int, n_states: int) -> tuple[float, int, f
     if arguments.number("the reward's standard deviation", reward_sd) < 0:
         raise ValueError(f"the reward's standard deviation must not be negative, but is {reward_sd}")
     reward = arguments.number("the reward", reward)
-    return max(float(probability), 0.0), int(next_state), reward, bool(terminated), float(reward_sd)
+    return probability, int(next_state), reward, bool(terminated), float(reward_sd)
 
 
 def read_arrays(P: Any, R: Any, first: str) -> tuple[Transitions, int]:
@@ -103,18 +102,10 @@ def read_arrays(P: Any, R: Any, first: str) -> tuple[Transitions, int]:
     offered = ~np.isin(pair, pair[reward == -np.inf])
     if not offered.any() or (reward == np.inf).any():
         raise ValueError("R must be finite for at least one action, and -inf for any that is missing")
-    if (wrong := offered & (probability < -arguments.ROUNDING)).any():
-        raise ValueError(f"P is negative for state {state[wrong][0]} and action {action[wrong][0]}")
-    total = np.bincount(pair, probability)[pair]
-    if (wrong := offered & (abs(total - 1) > arguments.TOLERANCE)).any():
-        raise ValueError(
-            f"P totals {total[wrong][0]:.9g}, not 1, for state {state[wrong][0]} and action "
-            f"{action[wrong][0]}; if the state has no such action, give it the reward -inf"
-        )
-    kept = offered & (probability > 0)
-    absorbing = np.setdiff1d(state[kept], state[kept & ((after != state) | (reward != 0))])
+    leaves_or_pays = offered & (probability > 0) & ((after != state) | (reward != 0))
+    absorbing = np.setdiff1d(state[offered], state[leaves_or_pays])
     columns = state, action, probability, after, reward, np.isin(after, absorbing), np.zeros(len(pair))
-    order = kept.nonzero()[0][pair[kept].argsort(kind="stable")]
+    order = offered.nonzero()[0][pair[offered].argsort(kind="stable")]
     return Transitions(*(column[order] for column in columns)), n_states
 
 
