@@ -3,7 +3,7 @@
 import functools
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from ._engine import arguments, progress
 from ._engine.arguments import convert
 from ._engine.backend import can_compile
-from ._engine.batches import Batch, Stack, batched
+from ._engine.batches import Batch, batched, run_plain
 from .rng import MASK_64, Generator
 from .worlds.live import Live
 from .worlds.mdp import MDP
@@ -64,15 +64,15 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
         plain = [value for value in call.arguments.values() if is_plain_world(value)]
         if plain and can_compile():
             warn(type(getattr(plain[0], "unwrapped", plain[0])).__name__)
-        run_seeds = run_plain if plain or not can_compile() else run_fast
-        if isinstance(seed := call.arguments.get("seed", 0), Batch):
-            stack = Stack(seed.seeds)
-            run_seeds(function, call, seed.seeds, stack.put, separate=True)
-            return stack.fields
-        results: dict[int, Any] = {}
-        seeds = [arguments.whole("seed", seed, most=MASK_64)]
-        run_seeds(function, call, seeds, results.__setitem__, separate=False)
-        return results[0]
+        seed, episodes = call.arguments.get("seed", 0), progress.episodes_in(call.arguments)
+        if not isinstance(seed, Batch):
+            seed = arguments.whole("seed", seed, most=MASK_64)
+        if plain or not can_compile():
+            return run_plain(functools.partial(call_plain, function, call), seed, episodes)
+        from ._engine.threads import run_compiled
+
+        given = {name: convert(value, for_compiled) for name, value in call.arguments.items()}
+        return run_compiled(function, given, seed, episodes)
 
     return batched(run)
 
@@ -105,39 +105,23 @@ class World(NamedTuple):
         return np.int64(after), reward, terminated, truncated  # type: ignore[return-value]
 
 
-def run_fast(
-    function: Callable, call: inspect.BoundArguments, seeds: Sequence[int], keep: Callable, separate: bool
-) -> None:
-    from ._engine.threads import run_compiled
-
-    def flatten(x: Any) -> Any:
-        return World(x.n_states, x.n_actions, x.offered, x.start, x.simulator) if isinstance(x, MDP) else x
-
-    given = {
-        name: Batch(seeds) if name == "seed" else convert(x, flatten) for name, x in call.arguments.items()
-    }
-    run_compiled(function, given, seeds, keep, episodes=progress.episodes_in(given), separate=separate)
+def for_compiled(x: Any) -> Any:
+    return World(x.n_states, x.n_actions, x.offered, x.start, x.simulator) if isinstance(x, MDP) else x
 
 
-def run_plain(
-    function: Callable, call: inspect.BoundArguments, seeds: Sequence[int], keep: Callable, separate: bool
-) -> None:
-    """As `run_fast`, where a world's resets tell how far a run has come."""
-    given, episodes = dict(call.arguments), progress.episodes_in(call.arguments)
+def call_plain(function: Callable, call: inspect.BoundArguments, seed: int, report: Callable) -> Any:
+    """Make the call for one seed. As in compiled code, each seed of a batch has its own arrays."""
+    separate = isinstance(call.arguments.get("seed"), Batch)
+    watched = progress.watcher and progress.episodes_in(call.arguments)
 
-    def prepare(x: Any) -> Any:
+    def own(x: Any) -> Any:
         return x.copy() if separate and isinstance(x, np.ndarray) and x.flags.writeable else x
 
-    with progress.reporting(len(seeds), episodes) as advance:
-        for k, seed in enumerate(seeds):
-            counted = None
-            for name, value in given.items():
-                value = seed if name == "seed" else convert(playable(value, seed), prepare)
-                if progress.watcher and episodes and not counted and hasattr(value, "reset"):
-                    value = counted = Counted(value, episodes, advance)
-                call.arguments[name] = value
-            keep(k, function(*call.args, **call.kwargs))
-            advance(counted.episodes_left if counted else episodes or 1)
+    call = inspect.BoundArguments(call.signature, call.arguments.copy())
+    for name, value in call.arguments.items():
+        value = seed if name == "seed" else convert(playable(value, seed), own)
+        call.arguments[name] = Counted(value, report) if watched and hasattr(value, "reset") else value
+    return function(*call.args, **call.kwargs)
 
 
 def playable(world: Any, seed: int) -> Any:
@@ -148,14 +132,13 @@ def playable(world: Any, seed: int) -> Any:
 class Counted:
     """A world that reports each episode as it begins."""
 
-    def __init__(self, world: Any, episodes: int, advance: Callable[[int], None]) -> None:
-        self.world, self.step, self.episodes_left, self.advance = world, world.step, episodes, advance
+    def __init__(self, world: Any, report: Callable[[int], None]) -> None:
+        self.world, self.step, self.report, self.episodes = world, world.step, report, 0
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.world, name)
 
     def reset(self, rng: Generator) -> Any:
-        if self.episodes_left:
-            self.episodes_left -= 1
-            self.advance(1)
+        self.episodes += 1
+        self.report(self.episodes)
         return self.world.reset(rng)

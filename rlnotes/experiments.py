@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._engine import arguments, progress
-from ._engine.batches import Batch, Stack, is_batched
+from ._engine.batches import Batch, is_batched, run_plain
 from .compiling import playable
 from .learners.prediction import act, running_totals
 from .learners.training import MAX_STEPS
@@ -133,12 +133,8 @@ def experiment(
     if is_batched(learner):
         fields = learner(world, seed=Batch(seeds), **settings)
     else:
-        stack, episodes = Stack(seeds), progress.episodes_in(settings)
-        with progress.reporting(len(seeds), episodes) as advance:
-            for k, seed in enumerate(seeds):
-                stack.put(k, learner(world, seed=seed, **settings))
-                advance(episodes or 1)
-        fields = stack.fields
+        episodes = progress.episodes_in(settings)
+        fields = run_plain(lambda seed, _: learner(world, seed=seed, **settings), Batch(seeds), episodes)
     return Runs(world, seeds, defaults(learner) | settings, fields)
 
 
@@ -172,7 +168,7 @@ def score(
         raise TypeError(f"world must be a world, with reset and step, not {world!r}")
     decide = policy if callable(policy) else table_policy(world, policy)
     returns, unfinished = np.zeros(episodes), 0
-    with progress.reporting(1, episodes) as advance:
+    with progress.reporting(1, episodes) as report:
         for episode in range(episodes):
             state = world.reset(rng)
             for t in range(max_steps):
@@ -181,7 +177,7 @@ def score(
                 if terminated or truncated:
                     break
             unfinished += not terminated
-            advance(1)
+            report(episode + 1)
     summary = ReturnSummary(*summarise(returns))
     summary.unfinished, summary.counted, summary.remark = unfinished, "episodes", "were cut short"
     return summary

@@ -4,8 +4,10 @@ Each generator keeps its state in a list of one whole number. The masks make Pyt
 integers wrap as machine integers do, so the same lines give the same numbers when compiled.
 """
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -14,6 +16,7 @@ from ._engine import arguments
 from ._engine.backend import TWINS
 
 MASK_64, MASK_32 = 2**64 - 1, 2**32 - 1
+STRIDE = 0x9E3779B97F4A7C15  # what each draw adds to SplitMix64's state
 
 
 class Generator(Protocol):
@@ -57,7 +60,7 @@ class SplitMix64(NamedTuple):
     integers, choice, normal = integers, choice, normal  # type: ignore[misc]
 
     def random(self) -> float:
-        self.state[0] = z = (self.state[0] + 0x9E3779B97F4A7C15) & MASK_64
+        self.state[0] = z = (self.state[0] + STRIDE) & MASK_64
         return (mix(z) >> 11) * 2.0**-53
 
 
@@ -81,6 +84,18 @@ def splitmix64(seed: int) -> SplitMix64:
     state = seed_state(seed, MASK_64)
     state[0] = mix(state[0])
     return SplitMix64(state)
+
+
+def in_blocks(seed: int) -> Generator:
+    """The numbers of `splitmix64(seed)`, drawn ahead with an array for a state: quicker in plain Python."""
+
+    def blocks(rng: Any) -> Iterator[list[float]]:
+        while True:
+            rng.state[0] = rng.state[0] + STRIDE * np.arange(512, dtype=np.uint64)
+            yield rng.random().tolist()
+            rng.state[0] = int(rng.state[0][-1])
+
+    return SimpleNamespace(random=itertools.chain.from_iterable(blocks(splitmix64(seed))).__next__)
 
 
 def mulberry32(seed: int) -> Mulberry32:

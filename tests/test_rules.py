@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlnotes as rl
-from rlnotes.rng import SplitMix64, normal
+from rlnotes.rng import SplitMix64, in_blocks, normal
 from rlnotes.rules import choose
 
 INF = math.inf
@@ -102,3 +102,9 @@ def test_normal_draws_have_the_known_expected_maxima():
     for size, mean in ((1, 0), (4, 1.0294), (8, 1.4236)):
         maxima = draws.reshape(-1, size).max(axis=1)
         assert abs(maxima.mean() - mean) < 4 * maxima.std() / len(maxima) ** 0.5
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**63, 2**64 - 1])
+def test_numbers_drawn_in_blocks_are_the_generators_own(seed):
+    ahead, rng = in_blocks(seed), rl.splitmix64(seed)
+    assert [ahead.random() for _ in range(2000)] == [rng.random() for _ in range(2000)]

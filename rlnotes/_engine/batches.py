@@ -1,13 +1,12 @@
 """Many seeds at once: how a learner is asked for them, and how its results are stacked."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from . import arguments
+from . import arguments, progress
 
 F = TypeVar("F", bound=Callable)
 USUAL = {"Q": float, "V": float, "returns": float, "steps": None}  # the fields that summaries read
@@ -87,7 +86,23 @@ class Stack:
 
 def as_row(value: Any, dtype: Any) -> np.ndarray:
     """Numbers as an array, and anything else as one object."""
-    with contextlib.suppress(TypeError, ValueError):  # not numbers, or rows of different lengths
+    try:
         if (row := np.asarray(value, dtype)).dtype.kind in "biufc":
             return row
+    except (TypeError, ValueError):
+        pass  # not numbers, or rows of different lengths
     return np.fromiter([value], object).reshape(())
+
+
+def run_plain(run: Callable[[int, Callable], Any], seed: int | Batch, episodes: int | None) -> Any:
+    """`run(seed, report)`, or its stacked fields for a batch. It may `report` how many episodes are over."""
+    seeds, each = seed.seeds if isinstance(seed, Batch) else [seed], episodes or 1
+    stack, done = Stack(seeds), 0
+    with progress.reporting(len(seeds), episodes) as report:
+        for k, one in enumerate(seeds):
+            result = run(one, lambda over: report(done + min(over, each)))
+            if not isinstance(seed, Batch):
+                return result
+            stack.put(k, result)
+            report(done := done + each)
+    return stack.fields

@@ -10,13 +10,7 @@ from typing import Any
 import llvmlite.binding
 import numba
 import numpy as np
-from numba.core import (
-    caching,
-    cgutils,
-    compiler,
-    types,
-    untyped_passes,
-)
+from numba.core import caching, cgutils, compiler, types, untyped_passes
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_builtin, register_jitable
 
@@ -80,15 +74,13 @@ def register(function: Callable, *, bounds: bool, allocates: bool, guards: bool)
 
 
 @intrinsic
-def count_episode(typing_context: Any, episode: Any) -> Any:
-    """Note in `episodes_done` that this episode is over."""
+def count_episode(typing_context: Any, over: Any) -> Any:
+    """Note in `episodes_done` that one more episode is over, which makes `over` in this run."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        place = builder.urem(values[0], INT64(COUNT_EVERY))
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned("==", place, INT64(COUNT_EVERY - 1))):
-            builder.atomic_rmw(
-                "add", shared(builder, "rlnotes_episodes_done"), INT64(COUNT_EVERY), "monotonic"
-            )
+        every = INT64(COUNT_EVERY)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.urem(values[0], every))):
+            builder.atomic_rmw("add", shared(builder, "rlnotes_episodes_done"), every, "monotonic")
 
     return types.none(types.int64), generate
 

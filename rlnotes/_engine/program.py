@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from . import jit
-from .batches import Batch, Blank
+from .batches import Blank
 from .translate import OWN_PACKAGES, fingerprint, is_record, package_of, translate
 
 # numba's disk cache goes by this function's name, so the name ends in a fingerprint of everything.
@@ -49,17 +49,20 @@ def own(array: np.ndarray, separate: bool) -> np.ndarray:
 
 
 class Program:
-    """`function(**given)`, compiled. A `Batch` among the values stands for each seed in turn.
+    """`function(**given)`, compiled. The argument `seed`, if there is one, is each seed in turn.
 
     With `separate`, each seed works on its own copy of every array that can be written to.
     """
 
-    def __init__(self, function: Callable, given: dict[str, Any], seed_type: type, separate: bool) -> None:
+    def __init__(
+        self, function: Callable, given: dict[str, Any], seed_type: np.dtype, separate: bool
+    ) -> None:
         self.constants: list = [own, np, jit.borrow]  # compiled in, where other values are passed
         self.values: list = []
         self.separate = separate
         OWN_PACKAGES.add(package_of(function))
-        call = f"{self.constant(function)}({', '.join(map(self.expression, given, given.values()))})"
+        parts = ("seed" if name == "seed" else self.expression(name, value) for name, value in given.items())
+        call = f"{self.constant(function)}({', '.join(parts)})"
         seeds: np.ndarray = np.zeros(1, seed_type)
         signature = tuple(map(jit.type_of, (seeds, seeds, separate, *self.values)))
         used: dict = {}
@@ -75,8 +78,6 @@ class Program:
 
     def expression(self, name: str, value: Any) -> str:
         """The source code that hands `value` to the function."""
-        if isinstance(value, Batch):
-            return "seed"
         if isinstance(value, Blank):
             return f"c1.empty({self.expression(name, value.length)}, {self.constant(value.dtype)})"
         if is_record(type(value)):

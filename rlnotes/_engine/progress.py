@@ -21,16 +21,15 @@ def someone_is_watching() -> bool:
 
 @contextmanager
 def reporting(seeds: int, episodes: int | None) -> Iterator[Callable[[int], None]]:
-    """Give a function to call, as often as is convenient, with the number of episodes just finished.
+    """Give a function to call, as often as is convenient, with the number of episodes finished so far.
 
     Where the number of `episodes` in a run is not known, it counts seeds.
     """
     total, unit = seeds * (episodes or 1), " episodes" if episodes else " seeds"
-    done, due, bar = 0, time.monotonic() + DELAY, None
+    due, bar = time.monotonic() + DELAY, None
 
-    def advance(episodes: int) -> None:
-        nonlocal done, due, bar
-        done += episodes
+    def report(done: int) -> None:
+        nonlocal due, bar
         if time.monotonic() < due:
             return
         due = time.monotonic() + INTERVAL
@@ -46,7 +45,7 @@ def reporting(seeds: int, episodes: int | None) -> Iterator[Callable[[int], None
             )
 
     with ExitStack() as stack:
-        yield advance
+        yield report
 
 
 def episodes_in(settings: Mapping[str, Any]) -> int | None:

@@ -1,14 +1,15 @@
 """What the learners share: checking the settings, and playing episode after episode."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._engine import arguments, progress
 from .._engine.backend import can_compile
-from .._engine.batches import Batch, Blank, Stack
-from ..rng import MASK_64, Generator, mulberry32, splitmix64
+from .._engine.batches import Batch, Blank, run_plain
+from ..rng import MASK_64, Generator, in_blocks, mulberry32, splitmix64
 from ..worlds.live import Live
 from ..worlds.mdp import MDP
 from .schedules import Rate, Schedule, schedule
@@ -90,10 +91,10 @@ class Training:
         initial: Initial,
         result: type = Run,
     ) -> None:
-        self.many, self.result = isinstance(seed, Batch), result
-        self.seeds = seed.seeds if isinstance(seed, Batch) else [arguments.whole("seed", seed, most=MASK_64)]
+        self.seed = seed if isinstance(seed, Batch) else arguments.whole("seed", seed, most=MASK_64)
+        self.seeds = seed.seeds if isinstance(seed, Batch) else [int(seed)]
         self.episodes = episodes = arguments.whole("episodes", episodes)
-        self.world = world
+        self.world, self.result = world, result
         world = world if isinstance(world, MDP) else Live(world, self.seeds[0])
         self.offered = world.offered
         entries = world.offered if result is Run else np.ones(world.n_states, bool)
@@ -119,36 +120,36 @@ class Training:
         all runs compiled, unless `plain` says that the reader's own code is among the extras.
         """
         job = Job(loop, self.world, self.table, self.settings, extras, self.episodes, generator)
-        if self.many:
+        if isinstance(self.seed, Batch):
             ours = not plain and generator in (splitmix64, mulberry32) and isinstance(self.world, MDP)
-            run = self.result(*self.run_all(job, compiled=ours and can_compile()))
+            run_all = compiled_runs if ours and can_compile() else plain_runs
+            run = self.result(*run_all(job, self.seed).values())
         else:
-            with progress.reporting(1, self.episodes) as advance:
-                run = self.result(*plain_run(job, self.seeds[0], advance))
+            with progress.reporting(1, self.episodes) as report:
+                run = self.result(*plain_run(job, self.seed, report))
         if not np.isfinite(run[0]).all(where=self.table > -np.inf):
             raise ValueError("the values overflowed: use a smaller alpha, rewards or initial")
-        return run._asdict() if self.many else run
-
-    def run_all(self, job: Job, compiled: bool) -> Iterable[np.ndarray]:
-        """The tables, returns and steps of all the seeds."""
-        stack = Stack(self.seeds)
-        if compiled:
-            from .._engine import jit, threads
-
-            job.generator(max(self.seeds))  # it refuses a seed that is too large
-            job = job._replace(world=self.world.simulator, grid=self.table.shape[1:] == (4,))
-            given = {"job": job, "count": jit.count_episode, "seed": Batch(self.seeds)}
-            threads.run_compiled(one_run, given, self.seeds, stack.put, episodes=self.episodes)
-        else:
-            with progress.reporting(len(self.seeds), self.episodes) as advance:
-                for k, seed in enumerate(self.seeds):
-                    stack.put(k, plain_run(job, seed, advance))
-        return stack.fields.values()
+        return run._asdict() if isinstance(self.seed, Batch) else run
 
 
-def plain_run(job: Job, seed: int, advance: Callable[[int], None]) -> Run:
+def compiled_runs(job: Job, batch: Batch) -> dict[str, np.ndarray]:
+    from .._engine import jit, threads
+
+    job.generator(max(batch.seeds))  # it refuses a seed that is too large
+    job = job._replace(world=job.world.simulator, grid=job.table.shape[1:] == (4,))
+    given = {"job": job, "count": jit.count_episode, "seed": batch}
+    return threads.run_compiled(one_run, given, batch, job.episodes)
+
+
+def plain_runs(job: Job, batch: Batch) -> dict[str, np.ndarray]:
+    return run_plain(partial(plain_run, job), batch, job.episodes)
+
+
+def plain_run(job: Job, seed: int, report: Callable[[int], None]) -> Run:
     world = job.world.simulator if isinstance(job.world, MDP) else Live(job.world, seed)
-    run = one_run(arguments.convert(job._replace(world=world), for_python), lambda _: advance(1), seed)
+    generator = in_blocks if job.generator is splitmix64 else job.generator
+    job = arguments.convert(job._replace(world=world, generator=generator), for_python)
+    run = one_run(job, report, seed)
     return run._replace(Q=np.array(run.Q))
 
 
@@ -174,4 +175,4 @@ def play(job: Job, rng: Generator, returns: np.ndarray, steps: np.ndarray, count
         return  # never happens, but the compiler now knows the length of a row
     for episode in range(episodes):
         returns[episode], steps[episode] = loop(world, table, rng, episode, settings, *extras)
-        count(episode)
+        count(episode + 1)

@@ -23,6 +23,7 @@ class Simulator(NamedTuple):
 
     n_actions: int
     deterministic: bool  # whether every pair has exactly one outcome
+    noisy: bool  # whether any reward is drawn at random
     first: Any  # the first outcome of each pair of a state and an action
     cumulative: Any  # each outcome's probability, plus those before it in its pair
     next_state: Any
@@ -45,7 +46,7 @@ class Simulator(NamedTuple):
             else locate(u, self.cumulative, self.first[pair], self.first[pair + 1] - 1)
         )
         reward = self.reward[i]
-        if self.reward_sd[i] > 0:
+        if self.noisy and self.reward_sd[i] > 0:
             reward += self.reward_sd[i] * normal(rng)
         return self.next_state[i], reward, self.terminated[i], False
 
@@ -60,4 +61,4 @@ def simulator(t: Transitions, first: np.ndarray, start: np.ndarray, n_actions: i
     columns = first, cumulative, next_state, reward, terminated, reward_sd, starts, start[starts].cumsum()
     for column in columns:
         column.flags.writeable = False
-    return Simulator(n_actions, bool((np.diff(first) == 1).all()), *columns)
+    return Simulator(n_actions, bool((np.diff(first) == 1).all()), bool(reward_sd.any()), *columns)
