@@ -150,13 +150,6 @@ def test_code_that_cannot_be_compiled_gets_its_line_and_what_to_write(tmp_path, 
     assert len(message) < 700 and raised.value.__suppress_context__
 
 
-def test_a_negative_power_of_a_whole_number_is_never_quietly_zero():
-    power = rl.compiled(lambda base, exponent: base**exponent)
-    assert (power(2, 3), power(2.0, -1)) == (8, 0.5)
-    with pytest.raises(ValueError, match=r"2\.0"):
-        power(2, -1)
-
-
 def test_a_setting_that_cannot_be_compiled_is_named():
     with pytest.raises(TypeError, match="alpha cannot be passed"):
         agents.sarsa(rl.worlds.cliff(), seed=0, **SETTINGS | {"alpha": {"start": 0.1}})

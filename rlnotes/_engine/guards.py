@@ -1,7 +1,6 @@
 """What is added to a function as numba compiles it, so that it does what Python would or else raises."""
 
 import dis
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +10,6 @@ from numba.core import analysis, cgutils, compiler_machinery, imputils, ir, ir_u
 from numba.extending import intrinsic, register_jitable
 
 INT64 = llvmlite.ir.IntType(64)
-POWERS = operator.pow, operator.ipow
 DTYPES = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
@@ -31,12 +29,6 @@ def obey_stop(typing_context: Any) -> Any:
     return types.none(), generate
 
 
-def safe_exponent(base: int, exponent: int) -> int:
-    if exponent < 0:  # numba takes 2 ** -1 to be 0
-        raise ValueError("in compiled code a negative power needs a float: write 2.0 ** -n, not 2 ** -n")
-    return exponent
-
-
 def safe_operand(target: Any, operand: Any) -> Any:
     """For `target += operand`, where numba would read past the operand's end, or what it has just written."""
     for axis in range(1, operand.ndim + 1):
@@ -48,24 +40,18 @@ def safe_operand(target: Any, operand: Any) -> Any:
     return operand.copy() if abs(np.int64(target.ctypes.data - operand.ctypes.data)) < reach else operand
 
 
-def guard(safe: Callable, kind: Any) -> Any:
-    """A call that gives `safe(left, right)` if both are of this kind, and otherwise `right`, at no cost."""
+@intrinsic
+def guard_update(typing_context: Any, target: Any, operand: Any) -> Any:
+    """`safe_operand` if both are arrays, and otherwise the operand, at no cost."""
+    applies = isinstance(target, types.Array) and isinstance(operand, types.Array) and operand.ndim > 0
+    result = operand.copy(layout="A") if applies and operand.layout == "F" else operand  # a copy is not F
 
-    def typed(typing_context: Any, left: Any, right: Any) -> Any:
-        applies = isinstance(left, kind) and isinstance(right, kind) and getattr(right, "ndim", 1) > 0
-        result = right.copy(layout="A") if getattr(right, "layout", "") == "F" else right  # a copy is not F
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if applies:
+            return context.compile_internal(builder, safe_operand, signature, values)
+        return imputils.impl_ret_borrowed(context, builder, result, values[1])
 
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            if applies:
-                return context.compile_internal(builder, safe, signature, values)
-            return imputils.impl_ret_borrowed(context, builder, result, values[1])
-
-        return result(left, right), generate
-
-    return intrinsic(typed)
-
-
-guard_power, guard_update = guard(safe_exponent, types.Integer), guard(safe_operand, types.Array)
+    return result(target, operand), generate
 
 
 @register_jitable(forceinline=True)
@@ -97,7 +83,9 @@ class AddGuards(compiler_machinery.FunctionPass):
                 for name in flags.keys() & {variable.name for variable in read}:
                     body.append(naming := setting(block.scope.make_temp(block.loc), name))
                     body += call_in(block, refuse_unset, flags[name], naming.target)
-                body += guard_operands(block, value)
+                if getattr(value, "op", None) == "inplace_binop":
+                    body += call_in(block, guard_update, value.lhs, value.rhs)
+                    value.rhs = body[-1].target
                 body.append(statement)
                 if written and written.name in flags:
                     body.append(setting(flags[written.name], True))
@@ -105,18 +93,6 @@ class AddGuards(compiler_machinery.FunctionPass):
             name_dtypes(block)
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
         return True
-
-
-def guard_operands(block: Any, value: Any) -> list:
-    """The statements that must come before this value, if it is a power or an update in place."""
-    operation = getattr(value, "op", None)
-    if operation in ("binop", "inplace_binop") and value.fn in POWERS:
-        return call_in(block, guard_power, value.lhs, value.rhs)  # a constant exponent must stay one
-    if operation != "inplace_binop":
-        return []
-    statements = call_in(block, guard_update, value.lhs, value.rhs)
-    value.rhs = statements[-1].target
-    return statements
 
 
 def maybe_unset(function: Any) -> list[str]:

@@ -10,10 +10,11 @@ from typing import Any
 import llvmlite.binding
 import numba
 import numpy as np
-from numba.core import caching, cgutils, compiler, types, untyped_passes
+from numba.core import caching, cgutils, compiler, typed_passes, types, untyped_passes
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_builtin, register_jitable
 
+from .arithmetic import CheckedLowering
 from .guards import INT64, AddGuards, shared
 
 # Running code and its caller share these. Code finds them by name, so that it can be kept on disk.
@@ -61,12 +62,12 @@ def cached(function: Callable, **options: Any) -> Any:
     return dispatcher
 
 
-def register(function: Callable, *, bounds: bool, allocates: bool, guards: bool) -> None:
+def register(function: Callable, *, bounds: bool, allocates: bool, guards: str) -> None:
     """Let compiled code call `function`. Never use inline="always" here: it changes the results."""
     register_jitable(
         boundscheck=bounds,
         _nrt=allocates,  # reference counting, which is the largest cost in a tight loop
-        pipeline_class=GuardingCompiler if guards else Compiler,
+        pipeline_class={"none": Compiler, "some": GuardingCompiler, "all": CheckingCompiler}[guards],
         forceinline=True,
         error_model="numpy",
         no_cfunc_wrapper=True,
@@ -115,6 +116,15 @@ class GuardingCompiler(Compiler):
     def define_pipelines(self) -> list:
         [passes] = super().define_pipelines()
         passes.add_pass_after(AddGuards, untyped_passes.InlineClosureLikes)
+        passes.finalize()
+        return [passes]
+
+
+class CheckingCompiler(GuardingCompiler):
+    def define_pipelines(self) -> list:
+        [passes] = super().define_pipelines()
+        swap = {typed_passes.NativeLowering: CheckedLowering}
+        passes.passes = [(swap.get(each, each), name) for each, name in passes.passes]
         passes.finalize()
         return [passes]
 

@@ -21,7 +21,8 @@ def run_compiled(function: Callable, given: dict[str, Any], seed: int | Batch, e
     many = isinstance(seed, Batch)
     seeds = seed.seeds if isinstance(seed, Batch) else [seed]
     numbers = np.array(seeds, np.int64 if max(seeds) < 2**63 else np.uint64)
-    stack, alone, turn = Stack(seeds), [], threading.Lock()
+    stack, turn = Stack(seeds), threading.Lock()
+    alone: list = []  # the result, if there is no batch
     taken = finished = 0
 
     def work() -> None:

@@ -94,15 +94,15 @@ def uses(function: FunctionType) -> dict[tuple[str, ...], Any]:
     return found
 
 
-def options(function: FunctionType) -> dict[str, bool]:
+def options(function: FunctionType) -> dict[str, Any]:
     """A reader's function gets every safeguard. Ours do without those that they cannot need."""
     if package_of(function) != "rlnotes":
-        return {"bounds": True, "allocates": True, "guards": True}
+        return {"bounds": True, "allocates": True, "guards": "all"}
     module, result = function.__globals__["__name__"], function.__annotations__.get("return")
     return {
         "bounds": not module.startswith(TRUSTED),
         "allocates": not set(typing.get_args(result) or [result]) <= {int, float, bool, None},
-        "guards": module.startswith("rlnotes.learners."),
+        "guards": "some" if module.startswith("rlnotes.learners.") else "none",
     }
 
 
