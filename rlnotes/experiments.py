@@ -19,7 +19,7 @@ from .rng import MASK_64, splitmix64
 from .rules import greedy
 from .summaries import ReturnSummary, Summary, summarise
 from .worlds.mdp import MDP
-from .worlds.routes import Route
+from .worlds.routes import MisleadingRoute, Route
 
 MAX_SEEDS = 10_000_000
 
@@ -80,13 +80,23 @@ class Runs:
         """Each seed's greedy route."""
         return self._of_policies(lambda policy: self.world.route(policy))
 
-    def route_shares(self) -> dict[int | None, float]:
+    def route_shares(self) -> dict[int | str | None, float]:
         """The share of seeds whose greedy route has each number of moves.
 
-        None means that it has no route: it goes in circles, ends badly, or leaves the way to luck.
+        `"by chance"` means that most episodes arrive, but only through less likely outcomes, such as slips.
+        None means that there is no route: it goes in circles, usually ends badly, or leaves the way to a tie.
         """
-        counts = Counter(route.moves if route.arrives else None for route in self.routes())
-        return {moves: counts[moves] / len(self.seeds) for moves in sorted(counts, key=lambda n: n or np.inf)}
+
+        def length(policy: np.ndarray) -> int | str | None:
+            try:
+                route = self.world.route(policy)
+            except MisleadingRoute as error:
+                return "by chance" if error.usually_arrives else None
+            return route.moves if route.arrives else None
+
+        counts = Counter(self._of_policies(length))
+        order = [*sorted(n for n in counts if isinstance(n, int)), "by chance", None]
+        return {moves: counts[moves] / len(self.seeds) for moves in order if moves in counts}
 
     def _of_policies(self, measure: Callable[[np.ndarray], Any]) -> list:
         if not isinstance(self.world, MDP):

@@ -297,6 +297,16 @@ def test_a_score_takes_a_function_of_any_state_and_counts_cut_episodes():
         rl.score(rl.worlds.cart_pole(), [0, 1], episodes=1, seed=0)
 
 
+def test_a_seed_whose_route_would_mislead_is_counted_by_what_really_happens():
+    def shares(world, *actions):
+        Q = np.eye(4)[np.repeat(actions, world.n_states)].reshape(len(actions), -1, 4)
+        return rl.Runs(world, range(len(actions)), {}, {"Q": Q}).route_shares()
+
+    corridor = rl.gridworld("S..G", slip=0.2)  # pushing up or down, the agent slips along it
+    assert list(shares(corridor, 3, 0, 2, 1).items()) == [(3, 0.25), ("by chance", 0.5), (None, 0.25)]
+    assert shares(rl.gridworld("HHHHH\nS...G\nHHHHH", slip=0.3), 1) == {None: 1}
+
+
 def test_runs_summarise_both_returns_and_their_routes():
     world = rl.worlds.cliff()
     runs = rl.experiment(rl.q_learning, world, seeds=10, **CLIFF | {"episodes": 500})
