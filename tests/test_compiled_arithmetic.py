@@ -35,7 +35,7 @@ def outcome(function, *operands):
         ("math.log(x) + math.sqrt(y)", FLOATS, FLOATS),
         ("math.exp(x) + math.sin(y)", FLOATS, FLOATS),
         ("int(x) + math.floor(y) + round(y)", FLOATS, FLOATS),
-        ("x**y + (x << y)", WHOLE, [0, 1, 20]),
+        ("x**y + (x << y)", WHOLE, [0, 1, 18]),
         ("x**2 + x**y", [0.5, 1e100, 1e200], [2.0, 4.0]),
         # NumPy's own numbers divide by zero, as the bonus of an untried arm does.
         ("np.sqrt(np.log(x) / y)", [1, 5], WHOLE),
@@ -61,7 +61,7 @@ def test_the_result_or_the_error_is_pythons(expression, xs, ys):
         ("x + y", (2**63 - 2, 1), (2**63 - 1, 1)),
         ("x - y", (-(2**63) + 1, 1), (-(2**63), 1)),
         ("x * y % 1009", (2**31, 2**31), (2**32, 2**31)),
-        ("x**y", (3, 39), (3, 40)),
+        ("x**y", (3, 33), (3, 34)),
         ("x << y", (3, 61), (3, 62)),
         ("int(x * y)", (1e9, 1e9), (1e10, 1e10)),
         ("x % y", (np.uint64(2**62), 7), (np.uint64(2**63), 7)),
@@ -70,7 +70,7 @@ def test_the_result_or_the_error_is_pythons(expression, xs, ys):
 def test_a_whole_number_never_wraps_round(expression, fits, too_large):
     plain, compiled = both(expression)
     assert compiled(*fits) == plain(*fits)
-    with pytest.raises(OverflowError, match="64 bits"):
+    with pytest.raises(OverflowError, match="in compiled code"):
         compiled(*too_large)
 
 

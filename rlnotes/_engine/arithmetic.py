@@ -28,8 +28,8 @@ def check_divisor(operands: tuple, result: float) -> None:
 def check_power(operands: tuple, result: float) -> None:
     if operands[1] < 0:  # numba takes 2 ** -1 to be 0
         raise ValueError("in compiled code a negative power needs a float: write 2.0 ** -n, not 2 ** -n")
-    if abs(operands[0]) ** operands[1] >= 2.0**63:
-        raise OverflowError(TOO_LARGE)
+    if abs(operands[0]) ** operands[1] > 2.0**53:  # numba 0.61 works it out in floats
+        raise OverflowError("in compiled code a whole power is exact only up to 2**53: use a float, or <<")
 
 
 def check_shift(operands: tuple, result: float) -> None:
