@@ -238,6 +238,19 @@ def test_the_still_picture_shows_the_last_table_and_text_stays_text(capsys):
             as_html("replay", alt, printed)
 
 
+def prefers(world):
+    theta = np.zeros((6, 4))
+    theta[0] += np.array([0.75, -0.25, -0.25, -0.25])
+
+
+def test_a_table_that_holds_no_values_is_called_by_its_own_words(capsys):
+    replay(prefers, TINY, table="theta", holds="preference")
+    html = as_html("replay", "An actor", capsys.readouterr().out)
+    words = BeautifulSoup(html, "html.parser").get_text()
+    assert "4 preferences change. The largest change is to θ[0, up]" in words
+    assert "value" not in words and "theta" not in words
+
+
 def whole_rows(world, form):
     Q = np.arange(12.0).reshape(3, 4)
     if form == "softmax":

@@ -12,7 +12,7 @@ import numpy as np
 
 import rlnotes as rl
 from _tools.pictures.tracing import Term, Tracer, addresses, targets
-from _tools.pictures.working import Working
+from _tools.pictures.working import SYMBOLS, Working
 
 ACTIONS = ["up", "right", "down", "left"]
 MOST_FRAMES, MOST_ROWS, MOST_COLUMNS = 400, 8, 12
@@ -225,6 +225,7 @@ def replay(
     *arguments: Any,
     title: str = "",
     table: str = "",
+    holds: str = "value",
     trace: str = "",
     per: str = "update",
     actions: Sequence[int | str] | str = (),
@@ -238,6 +239,7 @@ def replay(
     Args:
         title: Stands above the panel.
         table: The name of the function's table. By default it is `Q` or `V`.
+        holds: What to call one entry of that table, such as "preference".
         trace: The name of its eligibility traces, to draw them too.
         per: What a frame holds: one `"update"`, all the updates of a `"step"`, or all that are made
             while a variable of this name, such as `"sweep"`, keeps its value.
@@ -276,7 +278,8 @@ def replay(
         "map": map,
         "names": [str(name) for name in names or range(world.n_states)],
         "directions": world.n_actions == 4 and isinstance(world, rl.Grid),
-        "table": recorder.name,
+        "table": SYMBOLS.get(recorder.name, recorder.name),
+        "holds": holds,
         "first": [short(value) if np.isfinite(value) else None for value in recorder.first.flat],
         "start": recorder.start if per in ("update", "step") else None,
         "unit": "update" if per == "step" else per,

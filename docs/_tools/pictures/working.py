@@ -16,6 +16,7 @@ SYMBOLS = {
     "epsilon": "ε",
     "lam": "λ",
     "delta": "δ",
+    "theta": "θ",
     "s_next": "s′",
     "a_next": "a′",
 }

@@ -16,7 +16,8 @@ import { ACTIONS, board, show } from "./board.js";
  * @property {number[][]} [trace]
  */
 /**
- * @typedef {Record<"title" | "map" | "table" | "unit" | "extra", string> & Record<"names" | "code", string[]> &
+ * @typedef {Record<"title" | "map" | "table" | "holds" | "unit" | "extra", string> &
+ *   Record<"names" | "code", string[]> &
  *   {directions: boolean, first: (number | null)[], start: number | null, frames: Frame[]}} Panel
  */
 
@@ -74,7 +75,7 @@ function picture(panel, count, scale) {
     table.traces = trace.map(([entry, size]) => [state(entry), size]);
   }
   const shades = table.values.map((value) => Math.sign(value ?? 0) * Math.sqrt(Math.abs(value ?? 0) / scale));
-  return board(panel.map, `The values in ${panel.table}, on the map.`, { ...table, shades });
+  return board(panel.map, `The ${panel.holds}s in ${panel.table}, on the map.`, { ...table, shades });
 }
 
 /** Text in which {x} is a value that was read, and «x» the entry that is written. @param {string} text */
@@ -85,16 +86,17 @@ const marked = (text) =>
 
 /** @param {Panel} panel @param {number} count */
 export function account(panel, count) {
-  const frame = panel.frames[count - 1];
+  const [frame, noun] = [panel.frames[count - 1], panel.holds];
   /** @param {string} heading @param {(Node | string)[]} rest */
   const sentence = (heading, ...rest) => el("p", {}, el("strong", {}, heading), " ", ...rest);
   if (!frame) {
     const letters = panel.map.replaceAll("/", "");
     const drawn = panel.first.filter((_, i) => ".S".includes(letters[Math.floor(i / entriesPerState(panel))]));
-    const values = new Set(drawn).size === 1 ? `Every value is ${show(drawn[0])}.` : "These are the first values.";
-    const all = "A cell holds four values, one for each action: up, right, down and left.";
-    const best = "A cell shows the best of its four values, and an arrow for that action.";
-    const guide = entriesPerState(panel) === 1 ? "A cell holds one value." : columns(panel) > MOST_COLUMNS ? best : all;
+    const values = new Set(drawn).size === 1 ? `Every ${noun} is ${show(drawn[0])}.` : `These are the first ${noun}s.`;
+    const all = `A cell holds four ${noun}s, one for each action: up, right, down and left.`;
+    const best = `A cell shows the best of its four ${noun}s, and an arrow for that action.`;
+    const guide =
+      entriesPerState(panel) === 1 ? `A cell holds one ${noun}.` : columns(panel) > MOST_COLUMNS ? best : all;
     const circle = guide === best ? "" : " Its name is in the circle.";
     const parts = [sentence("At the start.", values), el("p", {}, guide + circle), el("p", {}, "Press Step.")];
     return el("div", { class: "account" }, ...parts);
@@ -124,7 +126,7 @@ export function account(panel, count) {
   const four = entriesPerState(panel) === 4;
   const which = four ? `${panel.names[Math.floor(entry / 4)]}, ${ACTIONS[entry % 4]}` : panel.names[entry];
   const name = el("span", { class: "written" }, `${panel.table}[${which}]`);
-  const many = `${wrote.length} values change. The largest change is to `;
+  const many = `${wrote.length} ${noun}s change. The largest change is to `;
   const update = wrote.length
     ? [wrote.length > 1 ? many : "The update is to ", name, ":"]
     : ["Nothing is updated yet."];
@@ -133,7 +135,7 @@ export function account(panel, count) {
     el("div", { class: "numbers" }, ...marked(numbers)),
   ]);
   if (wrote.some(([other]) => other !== entry && read.includes(other)))
-    sums.unshift(el("div", { class: "rule" }, "(The values read are given as they were then.)"));
+    sums.unshift(el("div", { class: "rule" }, `(The ${noun}s read are given as they were then.)`));
   return el("div", { class: "account" }, sentence(heading, story), el("p", {}, ...update), ...sums);
 }
 
