@@ -213,6 +213,34 @@ def test_frozen_lake_s_policy_is_refused_on_a_gridworld_of_its_map(size, slipper
         assert len(rl.plot.policy(world, policy).collections[-1].U)
 
 
+def test_a_learned_lake_policy_is_refused_with_its_values_and_doubted_without():
+    lake = rl.from_gymnasium(gym.make("FrozenLake-v1", is_slippery=False))
+    twin, Q = rl.gridworld(lake.text), rl.value_iteration(lake, gamma=0.9).Q.copy()
+    Q[[1, 2, 3, 6]] = 0  # never visited, so argmax picks a poor action
+    with pytest.raises(ValueError, match="FrozenLake's left, down"):
+        rl.plot.policy(twin, Q.argmax(axis=1), values=Q)
+    with pytest.warns(UserWarning, match="if it is FrozenLake's"):
+        rl.plot.policy(twin, Q.argmax(axis=1))
+
+
+def test_a_grids_own_policy_is_drawn_though_by_luck_it_would_arrive_if_reversed():
+    world = rl.gridworld(["SFFF", "FHFH", "FFFH", "HFFG"])  # at these rewards, it is best to jump in a hole
+    policy = [1, 2, 2, 2, 1, 0, 1, 0, 2, 1, 3, 0, 0, 2, 2, 0]  # as learned there
+    with pytest.warns(UserWarning, match="if it is FrozenLake's"):
+        assert len(rl.plot.policy(world, policy).collections[-1].U) == 11
+
+
+def test_a_lakes_picture_names_the_order_of_its_actions():
+    lake = rl.from_gymnasium(gym.make("FrozenLake-v1"))
+    for world, caption in [
+        (lake, "Actions 0–3: ← ↓ → ↑\nFrozenLake's order"),
+        (rl.gridworld(lake.text), "Actions 0–3: ↑ → ↓ ←\nnot FrozenLake's order"),
+        (rl.gridworld("SG\n.."), ""),
+        (WORLD, ""),
+    ]:
+        assert rl.plot.policy(world, [0] * world.n_states).get_xlabel() == caption
+
+
 @pytest.mark.parametrize("ends", [(47, 752), (15, 800), (0.2, 1.5)])
 def test_the_labels_of_a_short_logarithmic_axis_stand_apart(ends):
     ax = rl.plot.sweep({"a": dict.fromkeys(ends, (1, 2))}, log="x")

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from .._engine import arguments
-from ..worlds.grid import EMPTY, MOVES, Grid, gridworld
+from ..worlds.grid import EMPTY, Grid
 from ..worlds.routes import likeliest_actions
 from .common import (
     WIDTH,
@@ -22,6 +22,7 @@ from .common import (
     named_numbers,
     room,
 )
+from .lakes import check_order, order_of_actions
 
 FILLS = {"#": "#808080cc", "C": "#e5484d59", "H": "#e5484d59", "G": "#30a46c73"}  # translucent, for any page
 
@@ -90,7 +91,7 @@ def values(
         title: The heading.
         ax: Where to draw.
     """
-    return _shaded(world, values, digits, limits, title, ax, drop=0.05)[0]
+    return _shaded(world, _state_values(world, values), digits, limits, title, ax, drop=0.05)[0]
 
 
 def policy(
@@ -105,6 +106,8 @@ def policy(
 ) -> Axes:
     """An arrow for each cell's likeliest action, or one for each if several tie.
 
+    FrozenLake and `gridworld` number their actions differently, so a lake's picture says which it assumed.
+
     Args:
         world: The grid.
         policy: Action probabilities, such as `rl.greedy(Q)`, or one action for each state.
@@ -115,16 +118,15 @@ def policy(
         ax: Where to draw.
     """
     table = arguments.policy_table(policy, _grid(world).offered)
-    if _made_for_frozen_lake(world, table):
-        raise ValueError(
-            "this policy reaches the goal only if its actions are FrozenLake's left, down, right and up, but "
-            "this grid's are up, right, down and left; plot it on rl.from_gymnasium(env)"
-        )
+    V = None if values is None else _state_values(world, values)
+    check_order(world, table, V)
     likeliest = likeliest_actions(table)
-    if values is None:
+    if V is None:
         ax, printed = _map(world, title, ax, busy=True), False
     else:
-        ax, printed = _shaded(world, values, digits, limits, title, ax, drop=0.32)
+        ax, printed = _shaded(world, V, digits, limits, title, ax, drop=0.32)
+    if caption := order_of_actions(world):
+        ax.set_xlabel(caption)
     state, action = np.nonzero(likeliest & ~np.isin(world.cells, EMPTY).reshape(-1, 1))
     row, column = np.divmod(state, world.shape[1])
     way = world.directions[action]
@@ -137,18 +139,6 @@ def policy(
     shape |= {"units": "x", "angles": "xy", "scale_units": "xy", "scale": 1, "color": ink()}
     ax.quiver(x, y, right, down, rasterized=len(x) > 2000, **shape)
     return ax
-
-
-def _made_for_frozen_lake(world: Grid, policy: np.ndarray) -> bool:
-    """A table does not say how its actions are numbered, so only a policy that works can give itself away."""
-    letters = set(world.text) - set(".F\n")
-    lake = letters == set("SHG") and world.text.count("S") == 1 and not world.wind.any()
-    if not (lake and 16 <= world.n_states <= 1000 and np.array_equal(world.directions, MOVES[:4])):
-        return False
-    lakes = [gridworld(world.text, slip=slip) for slip in (0, 2 / 3)]
-    as_drawn = max(each.arrival_chance(policy) for each in (world, *lakes))
-    reversed_order = max(each.arrival_chance(policy[:, ::-1]) for each in lakes)
-    return reversed_order > 0.5 and as_drawn < reversed_order / 4
 
 
 def _map(world: Grid, title: str | None, ax: Axes | None, busy: bool) -> Axes:
@@ -182,15 +172,18 @@ def _map(world: Grid, title: str | None, ax: Axes | None, busy: bool) -> Axes:
     return ax
 
 
-def _shaded(
-    world: Grid, values: Any, digits: int, limits: Any, title: str | None, ax: Axes | None, drop: float
-) -> tuple[Axes, bool]:
-    """A map shaded by value, and whether the numbers could be printed."""
-    V, digits = arguments.numbers("values", values), arguments.whole("digits", digits, most=15)
-    shapes = (_grid(world).n_states,), world.offered.shape
+def _state_values(world: Grid, values: Any) -> np.ndarray:
+    V, shapes = arguments.numbers("values", values), ((_grid(world).n_states,), world.offered.shape)
     if V.shape not in shapes:
         raise ValueError(f"values must have shape {shapes[0]} (V) or {shapes[1]} (Q), not {V.shape}")
-    V, stood = V.reshape(len(V), -1).max(axis=1), ~np.isin(world.cells, EMPTY).ravel()
+    return V.reshape(len(V), -1).max(axis=1)
+
+
+def _shaded(
+    world: Grid, V: np.ndarray, digits: int, limits: Any, title: str | None, ax: Axes | None, drop: float
+) -> tuple[Axes, bool]:
+    """A map shaded by value, and whether the numbers could be printed."""
+    digits, stood = arguments.whole("digits", digits, most=15), ~np.isin(world.cells, EMPTY).ravel()
     finite = V[stood & np.isfinite(V)]
     low, high = bounds("limits", limits) or ((finite.min(), finite.max()) if finite.size else (0, 0))
     ax = _map(world, title, ax, busy=True)

@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -148,16 +147,3 @@ def graph_of(world: "MDP") -> "Graph":
     from ..planning._model import model_of
 
     return Graph(model_of(world, gamma=1))
-
-
-def reachable(first: np.ndarray, tails: np.ndarray, heads: np.ndarray) -> set[int]:
-    """The `first` states, and all to which arrows from `tails` to `heads` lead from them."""
-    arrows = defaultdict(list)
-    for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
-        arrows[tail].append(head)
-    found, waiting = set(), first.tolist()
-    while waiting:
-        if (state := waiting.pop()) not in found:
-            found.add(state)
-            waiting += arrows[state]
-    return found
