@@ -139,6 +139,8 @@ def can_happen(world: "MDP", policy: np.ndarray, outcomes: np.ndarray) -> np.nda
     """For each state, whether an episode from there can meet one of the outcomes marked."""
     t, taken = world.transitions, np.vstack([policy, np.zeros(world.n_actions)]) > 0  # a row for the end
     at_once = np.bincount(t.state[outcomes & taken[t.state, t.action]], minlength=len(taken)) > 0
+    if not at_once.any():
+        return at_once[:-1]
     return world._graph.distance(taken, at_once)[:-1] < np.inf
 
 
