@@ -5,7 +5,6 @@ A row holds one state's action values. `-inf` marks an action that the state doe
 
 from collections.abc import Sequence
 from math import inf
-from sys import float_info
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from ._engine import arguments
 from .rng import Generator
 
 Row = Sequence[float]
-LOWEST = -float_info.max  # every action that a state offers is worth at least this
+LOWEST = np.finfo(float).min  # every action that a state offers is worth at least this
 
 
 def td_target(reward: float, next_value: float, gamma: float, terminated: bool) -> float:
@@ -54,7 +53,7 @@ def choose(row: Row, epsilon: float, rng: Generator, random_ties: bool = True) -
     this, so an agent of your own that uses it and `rl.splitmix64` can repeat their runs exactly.
     """
     if rng.random() < epsilon:
-        return pick(row, LOWEST, rng, True)
+        return pick(row, max(LOWEST, min(row)), rng, True)
     return pick(row, max(row), rng, random_ties)
 
 

@@ -137,6 +137,26 @@ def test_an_index_out_of_range_is_an_error_that_names_the_seed():
         ("x = world.route", "reset and step"),
         ("x = np.apply_along_axis(np.sum, 0, ARRAY)", "simple NumPy"),
         ("import math", "outside the function"),
+        ("x = np.no_such_function(1)", "simple NumPy"),
+        ("Q = [0] * 3; Q[seed] += 0.5", r"start a float at 0\.0"),
+        ("Q = [[0] * 2 for _ in range(3)]; Q[1][0] = 0.5; return Q", r"start a float at 0\.0"),
+        ("steps = [(0, 0)] * 2; steps[0] = 1, 0.5", r"start a float at 0\.0"),
+        ("rewards = [0]; rewards += [0.5]", r"start a float at 0\.0"),
+        ("rewards = [0, 0]; rewards[1:] = [0.5]", r"start a float at 0\.0"),
+        ("seen = [False] * 3; seen[0] += 2", "one type"),
+        ("Q = np.zeros(3, int); Q += 0.5", r"start a float at 0\.0"),
+        ("x = (0, -1, 0.5)[seed]", "entries one type"),
+        ("x = sum(q for q in ARRAY)", "square brackets"),
+        ("x = max(range(2), key=lambda a: a * seed)", "argmax"),
+        ("x = []; return x", r"\.append"),
+        ("V = {0: 0}; V[seed] = 0.5", r"start a float at 0\.0"),
+        ("x, *_ = 1, 2, 3", "Name every value"),
+        ("print(f'{seed:.2f}')", "one by one"),
+        ("x = ARRAY.flat[seed]", "ravel"),
+        ("x = np.ones((2, 2)).max(axis=1)", "Loop over the rows"),
+        ("x = ARRAY @ np.ones(2, int)", "astype"),
+        ("x = np.clip(seed, 0, 1)", r"min\(max"),
+        ("x = np.argmax([1.0, 2.0])", r"np\.array"),
     ],
 )
 def test_code_that_cannot_be_compiled_gets_its_line_and_what_to_write(tmp_path, line, advice):
@@ -249,3 +269,41 @@ def test_an_update_in_place_reads_the_old_values_of_an_overlap():
 
     table = np.arange(12.0).reshape(4, 3) ** 2
     assert shifted(table.copy()).tolist() == shifted.__wrapped__(table).tolist()
+
+
+def test_a_list_takes_what_fits_its_type_and_anything_can_be_reversed():
+    @rl.compiled
+    def backwards(n):
+        rewards, seen = [0.0] * n, [0]
+        for t in range(n):
+            rewards[t] = t
+        for order in range(n), range(0), range(1, n, 3), range(n, 0, -2):
+            seen += [t for t in reversed(order)]
+        return seen, [r for r in reversed(rewards)], [q for q in reversed(np.arange(n))]
+
+    assert backwards(6) == backwards.__wrapped__(6)
+
+
+@pytest.mark.parametrize("index", ["m", "1, m", ":, m", "..., m"])
+def test_a_mask_of_the_wrong_length_is_an_index_error(tmp_path, index):
+    code = f"def f(Q, m):\n    Q[{index}] = 1\n    return Q.sum()\ng = lambda Q, m: Q[{index}].sum()"
+    names, fits = page(tmp_path, code), 2 if index == "m" else 3
+    for plain in names["f"], names["g"]:
+        compiled, table = rl.compiled(plain), np.arange(6.0).reshape(2, 3)
+        assert compiled(table.copy(), np.arange(fits) > 0) == plain(table.copy(), np.arange(fits) > 0)
+        for length in fits - 1, fits + 1:
+            with pytest.raises(IndexError, match="boolean index"):
+                compiled(table, np.ones(length, bool))
+
+
+def test_an_array_of_whole_numbers_takes_no_infinity_or_nan():
+    @rl.compiled
+    def stored(value):
+        Q = np.zeros(2, int)
+        Q[0] = value
+        return Q[0]
+
+    assert stored(-2.5) == stored.__wrapped__(-2.5)
+    for value, error in (-np.inf, OverflowError), (np.nan, ValueError):
+        with pytest.raises(error):
+            stored(value)

@@ -36,7 +36,10 @@ def outcome(function, *operands):
         ("math.exp(x) + math.sin(y)", FLOATS, FLOATS),
         ("int(x) + math.floor(y) + round(y)", FLOATS, FLOATS),
         ("x**y + (x << y)", WHOLE, [0, 1, 18]),
-        ("x**2 + x**y", [0.5, 1e100, 1e200], [2.0, 4.0]),
+        ("x**2 + x**y", [0.5, -3.0, math.inf], [-2.0, 4.0]),
+        ("any([n > x for n in COUNTS]) + 2 * all(COUNTS > y)", WHOLE, WHOLE),
+        ("float(x > y) + float(COUNTS[0] > y)", WHOLE, WHOLE),
+        ("np.array([a * b + i for i, (a, b) in enumerate(zip(COUNTS, (x, y)))]).sum()", [1], [3]),
         # NumPy's own numbers divide by zero, as the bonus of an untried arm does.
         ("np.sqrt(np.log(x) / y)", [1, 5], WHOLE),
         ("np.divide(x, y)", WHOLE, WHOLE),
@@ -84,6 +87,14 @@ def test_a_negative_power_of_a_whole_number_is_never_quietly_zero():
     assert (power(2, 3), power(2.0, -1)) == (8, 0.5)
     with pytest.raises(ValueError, match=r"2\.0"):
         power(2, -1)
+
+
+def test_a_power_of_a_float_may_be_infinite_but_must_be_real():
+    power = both("x**y")[1]
+    assert power(1e200, 2.0) == math.inf
+    for operands in (-8.0, 0.5), (0.0, -1.0):
+        with pytest.raises(ValueError, match="no real value"):
+            power(*operands)
 
 
 def test_inverting_a_truth_value_never_hides_the_bug_that_it_is_in_python():

@@ -108,3 +108,9 @@ def test_normal_draws_have_the_known_expected_maxima():
 def test_numbers_drawn_in_blocks_are_the_generators_own(seed):
     ahead, rng = in_blocks(seed), rl.splitmix64(seed)
     assert [ahead.random() for _ in range(2000)] == [rng.random() for _ in range(2000)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_row_of_float32_never_gives_a_missing_action():
+    row, rng = np.array([0, -np.inf, -3], np.float32), rl.splitmix64(0)
+    assert {rl.choose(row, 1, rng) for _ in range(100)} == {0, 2}

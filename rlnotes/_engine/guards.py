@@ -6,7 +6,7 @@ from typing import Any
 
 import llvmlite.ir
 import numpy as np
-from numba.core import analysis, cgutils, compiler_machinery, imputils, ir, ir_utils, types
+from numba.core import analysis, cgutils, compiler_machinery, imputils, ir, ir_utils, types, untyped_passes
 from numba.extending import intrinsic, register_jitable
 
 INT64 = llvmlite.ir.IntType(64)
@@ -92,6 +92,19 @@ class AddGuards(compiler_machinery.FunctionPass):
             block.body = body
             name_dtypes(block)
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
+        return True
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class Inline(untyped_passes.InlineClosureLikes):
+    """numba's pass, less its short cut for `np.array([... for ...])`, which fails on `zip` or `enumerate`."""
+
+    _name = "rlnotes_inline"
+
+    def run_pass(self, state: Any) -> bool:
+        declared, state.return_type = state.return_type, types.pyobject  # this leaves it for `range` alone
+        super().run_pass(state)
+        state.return_type = declared
         return True
 
 

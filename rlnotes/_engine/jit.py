@@ -14,8 +14,9 @@ from numba.core import caching, cgutils, compiler, typed_passes, types, untyped_
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_builtin, register_jitable
 
-from .arithmetic import CheckedLowering
-from .guards import INT64, AddGuards, shared
+from . import overloads  # noqa: F401  # importing it registers them
+from .guards import INT64, AddGuards, Inline, shared
+from .lowering import CheckedLowering
 
 # Running code and its caller share these. Code finds them by name, so that it can be kept on disk.
 stop, episodes_done = np.zeros(1, np.int64), np.zeros(1, np.int64)
@@ -123,7 +124,7 @@ class GuardingCompiler(Compiler):
 class CheckingCompiler(GuardingCompiler):
     def define_pipelines(self) -> list:
         [passes] = super().define_pipelines()
-        swap = {typed_passes.NativeLowering: CheckedLowering}
+        swap = {typed_passes.NativeLowering: CheckedLowering, untyped_passes.InlineClosureLikes: Inline}
         passes.passes = [(swap.get(each, each), name) for each, name in passes.passes]
         passes.finalize()
         return [passes]

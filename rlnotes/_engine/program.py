@@ -1,9 +1,6 @@
 """Compile one call of a function, for any number of seeds, or say briefly why that cannot be done."""
 
 import hashlib
-import linecache
-import re
-import textwrap
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import jit
+from .advice import explain
 from .batches import Blank
 from .translate import OWN_PACKAGES, fingerprint, is_record, package_of, translate
 
@@ -26,22 +24,6 @@ def run_{digest}(seeds, at, separate, {parameters}):
 """
 ENGINE = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).digest()
 COMPILED: dict[str, Callable] = {}
-ADVICE = {  # for the first pattern that is found in the line, or in numba's reason
-    r"\brandom\.\w|default_rng|'(random|rand\w*|uniform|shuffle|permutation)'": (
-        "Use rng = rl.splitmix64(seed), which has .random(), .integers(n), .choice(array) and .normal()."
-    ),
-    r"Cannot unify|Can't unify": "Keep each variable to one type: start a float at 0.0, not at 0 or None.",
-    r"setitem\(readonly|[Cc]annot modify": "Constants cannot be changed. Work on a .copy().",
-    r"Untyped global|Cannot determine Numba type": (
-        "From outside, it can use functions, numbers, tuples and arrays. Pass a world as an argument."
-    ),
-    r"re-entrant": "Write a loop in place of the recursion.",
-    r"rl\.(epsilon_)?greedy": "Choose an action with rl.choose(row, epsilon, rng).",
-    r"Unknown attribute .* of type [A-Z]": "It can use a world's fields, reset and step, but no properties.",
-    r"no (zeros|ones|empty|full)\(list": "Write a shape in round brackets: np.zeros((rows, columns)).",
-    r"\b(list|dict|set)\b|Tuple": "Keep the numbers in a NumPy array, such as np.zeros(n).",
-    r"": "Write this with loops, numbers and simple NumPy calls, or do it outside the function.",
-}
 
 
 def own(array: np.ndarray, separate: bool) -> np.ndarray:
@@ -129,25 +111,3 @@ class Program:
             return result
         record = self.records.get(getattr(result, "_original", None))  # type: ignore[arg-type]
         return (record._make if record else type(result))(map(self.restore, result))
-
-
-def explain(function: Any, error: Exception) -> str:
-    """Where numba gave up, its reason in one line, and what to write."""
-    code = function.__code__
-    text = re.sub(r"\x1b\[[\d;]*m|_[0-9a-f]{24}|Failed in nopython.*\n", "", str(error)).strip()
-    loc, told = getattr(error, "loc", None), re.search(rf"{re.escape(code.co_filename)} \((\d+)", text)
-    line = int(told[1]) if told else code.co_firstlineno
-    if loc and loc.filename == code.co_filename:
-        line = loc.line
-    source = linecache.getline(code.co_filename, line).strip()
-    if call := re.match(r"No implementation of function.*\s+>>> (.*)", text):
-        text = f"numba has no {call[1]}"
-    reason = textwrap.shorten(text.partition("\n")[0], 200)
-    advice = next(words for pattern, words in ADVICE.items() if re.search(pattern, f"{source}\n{reason}"))
-    lines = (
-        f"{code.co_name} cannot be compiled, at line {line} of {code.co_filename}:",
-        source,
-        reason,
-        advice,
-    )
-    return "\n  ".join(filter(None, lines)) + "\n  Or remove @rl.compiled, to run it as plain Python."
