@@ -91,9 +91,20 @@ def test_next_pressed_in_mid_scroll_opens_the_top(page):
     page.wait_for_function("scrollY === 0", timeout=5000)
 
 
+def test_a_long_formula_breaks_on_a_phone_and_not_on_a_desktop(visit):
+    with visit(viewport={"width": 375, "height": 700}) as page:
+        arrive(page, "lessons/expected-sarsa/")
+        formula = page.locator(".maths", has_text="expected next entry")
+        assert formula.evaluate("formula => formula.scrollWidth <= formula.clientWidth")
+        first, last = formula.locator(".katex-base").first, formula.locator(".katex-base").last
+        assert last.bounding_box()["x"] < first.bounding_box()["x"]
+        page.set_viewport_size({"width": 1280, "height": 700})
+        assert last.bounding_box()["x"] > first.bounding_box()["x"]
+
+
 def test_a_formula_that_is_too_wide_says_so(visit):
     with visit(viewport=PHONE) as page:
-        arrive(page, "lessons/bellman-equations/")
+        arrive(page, "lessons/q-learning/")  # its aligned lines cannot break
         page.wait_for_function("""() => {
           const formulas = [...document.querySelectorAll("article > .maths")];
           const wide = (formula) => formula.scrollWidth > formula.clientWidth;

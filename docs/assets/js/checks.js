@@ -71,7 +71,8 @@ function annotate(article, { checks, code }, legend) {
     const [from, to] = [marks.get(`[${number}`), marks.get(`]${number}`)];
     const pieces = from && to ? wrap(from, to) : [];
     const parent = pieces[0]?.parentElement;
-    const paragraph = parent?.closest(".md-typeset__scrollwrap") ?? parent?.closest("p, li, dd, .maths") ?? legend;
+    const tables = parent?.closest("div.grid") ?? parent?.closest(".md-typeset__scrollwrap");
+    const paragraph = tables ?? parent?.closest("p, li, dd, .maths") ?? legend;
     /** @type {Node[]} */
     let shown = pieces.map((piece) => piece.cloneNode(true));
     if (!shown.length) shown = [new Text(check.text)];
