@@ -12,9 +12,10 @@ import numpy as np
 from .._engine import arguments
 from ..worlds.mdp import MDP
 from ._bellman import backup
-from ._iteration import first_policy, iterate_policies, iterate_undiscounted, iterate_values, policy_values
+from ._iteration import first_policy, iterate_policies, iterate_values
 from ._model import model_of
 from ._ties import share_ties
+from ._undiscounted import iterate_undiscounted, policy_values
 
 
 class Solution(NamedTuple):

@@ -46,7 +46,7 @@ class Graph:
     def towards(self, allowed: np.ndarray, goals: np.ndarray) -> np.ndarray:
         """For each state, the allowed action that is likeliest to get nearer to a goal."""
         model, distance = self.model, self.distance(allowed, goals)
-        nearer = model.expect(distance[model.next_state] < distance[model.state])
+        nearer = model.expect((distance[model.next_state] < distance[model.state]).astype(float))
         return np.where(allowed, nearer, -1).argmax(axis=1)
 
     def closed(self, allowed: np.ndarray) -> np.ndarray:
@@ -84,3 +84,13 @@ class Graph:
                     arrivals = slice(first[s], first[s + 1])
                     suspects += state[arrivals][live[pair[arrivals]]].tolist()
                     live[pair[arrivals]] = False
+
+
+def trapped(chain: SparseModel) -> np.ndarray:
+    """The states from which a chain never stops."""
+    return Graph(chain).distance(chain.offered, chain.first[1:] == chain.first[:-1]) == np.inf
+
+
+def recurring(graph: Graph, allowed: np.ndarray, states: np.ndarray) -> np.ndarray:
+    """Those of `states` from which the allowed actions can return among them for ever."""
+    return np.flatnonzero(has_action(graph.reaching(allowed, states)) & states)

@@ -4,35 +4,46 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._bellman import ROUNDING, advantage, explored, highest, rounding, tolerance
-from ._graph import Graph
+from ._bellman import ROUNDING, advantage, backup, explored, highest, rounding, tolerance
+from ._graph import Graph, recurring, trapped
 from ._linear import solve
-from ._model import STOP, SparseModel, markov_chain, table
+from ._model import SparseModel, chain_of
 from ._sweeps import sweeps
-from ._undiscounted import find_loops, refuse_cancelling, stopping, trapped
 
 
 class Values(NamedTuple):
     actions: np.ndarray
     V: np.ndarray
-    advantage: np.ndarray  # Q(s, a) − V(s)
+    Q: np.ndarray
+    advantage: np.ndarray  # Q(s, a) − V(s), to as many digits as the method allows
 
 
 def evaluate_actions(model: SparseModel, actions: np.ndarray) -> Values:
     """Policy evaluation: solve the policy's Bellman equations, and see what each action would gain."""
-    chain = markov_chain(model, table(model, actions))
-    V, remainder = solve(chain, compare=model.reward.shape[1] > 1)
-    return Values(actions, V, advantage(model._replace(reward=advantage(model, V)), remainder))
+    V, remainder = solve(chain_of(model, actions), compare=model.reward.shape[1] > 1)
+    gain = advantage(model._replace(reward=advantage(model, V)), remainder)
+    return Values(actions, V, backup(model, V), gain)
 
 
 def improve(model: SparseModel, current: Values) -> np.ndarray:
     """Policy improvement: switch to better actions, looking several moves ahead to save evaluations."""
-    gains = model._replace(reward=current.advantage - 2 * rounding(model, current.V))
+    gamma = min(model.gamma, 1 - 1e-9)  # or rounding could make a loop that pays nothing look best
+    gains = model._replace(reward=current.advantage - 2 * rounding(model, current.V), gamma=gamma)
     if explored(model, gains.reward).max() <= 0:
         return current.actions
     actions = current.actions.copy()
-    sweeps(gains, np.zeros(len(actions)), actions)
-    return actions if model.gamma < 1 else stopping(model, actions, current.actions)
+    sweeps(gains, np.zeros(len(actions)), actions, settle=False)
+    if model.gamma < 1:
+        return actions
+    # The current policy is sure to stop, and only a loop that pays can be better than stopping.
+    chain = chain_of(model, actions)
+    stuck = trapped(chain)
+    if stuck.any() and (paying := recurring(Graph(chain), stuck[:, None], chain.reward[:, 0] > 0)).size:
+        raise ValueError(
+            f"at gamma=1 the return has no limit: a loop through state {paying[0]} pays for ever; "
+            "use a gamma below 1"
+        )
+    return np.where(stuck, current.actions, actions)  # with no reward in the loop, the gain was only rounding
 
 
 def iterate_policies(model: SparseModel, actions: np.ndarray) -> Values:
@@ -56,47 +67,15 @@ def first_policy(model: SparseModel) -> np.ndarray:
     return np.where(goals, model.reward.argmax(axis=1), Graph(model).towards(model.offered, goals))
 
 
-def sweep_from_below(model: SparseModel) -> tuple[np.ndarray, np.ndarray, bool]:
-    """Sweep up from a bound that no optimal value is below. Gives the actions, V and whether it settled."""
-    lowest = highest(explored(model, model.reward)).min() / (1 - model.gamma)
-    V, actions = np.append(np.full(len(model.reward) - 1, lowest), 0), model.reward.argmax(axis=1)
-    # Giving up costs several evaluations, which in a large world is worth a long wait to avoid.
-    if sweeps(model, V, actions, patience=5 if len(V) > 1000 else 1, jump=True):
-        return actions, V, True
-    return np.where(lowest < V, actions, first_policy(model)), V, False
-
-
 def iterate_values(model: SparseModel) -> Values:
     """Sweep until the values settle. If that is slow, or proves too little, policy iteration finishes."""
-    actions, V, settled = sweep_from_below(model)
-    gain = advantage(model, V)
+    lowest = highest(explored(model, model.reward)).min() / (1 - model.gamma)  # no optimal value is lower
+    V, actions = np.append(np.full(len(model.reward) - 1, lowest), 0), model.reward.argmax(axis=1)
+    if not sweeps(model, V, actions, settle=True):
+        return iterate_policies(model, np.where(lowest < V, actions, first_policy(model)))
+    Q = backup(model, V)
     # If a backup moves no value by more than δ, no value is wrong by more than δ / (1 − γ).
-    delta = abs(highest(explored(model, gain))).max() + ROUNDING * abs(V).max()
-    if settled and delta / (1 - model.gamma) <= tolerance(V):
-        return Values(actions, V, gain)
+    delta = abs(highest(explored(model, Q)) - V).max() + ROUNDING * abs(V).max()
+    if delta / (1 - model.gamma) <= tolerance(V):
+        return Values(actions, V, Q, Q - V[:, None])
     return iterate_policies(model, actions)
-
-
-def iterate_undiscounted(model: SparseModel) -> Values:
-    """Policy iteration at γ = 1, among the policies that are sure to stop."""
-    loops = find_loops(model)
-    safe, actions = loops.model, loops.way_out
-    if model.reward.shape[1] > 1 and (actions != STOP).any():
-        # Just any way out can take too long to evaluate. A slight discount finds a good one.
-        nearly = safe._replace(gamma=1 - 1e-6)
-        guess, _, settled = sweep_from_below(nearly)
-        guess = np.where(actions == STOP, STOP, guess if settled else iterate_policies(nearly, guess).actions)
-        actions = np.where(trapped(markov_chain(safe, table(safe, guess))), actions, guess)
-    actions, V, gain = iterate_policies(safe, actions)
-    if model.reward.max() > 0:
-        refuse_cancelling(loops, V, gain)
-    actions = np.where(loops.free.any(axis=1) & (V <= 0), loops.free.argmax(axis=1), actions)
-    return Values(actions, np.where(loops.doomed, -np.inf, V), gain)
-
-
-def policy_values(model: SparseModel, policy: np.ndarray) -> np.ndarray:
-    """V for any table of action probabilities, even one whose episodes never end."""
-    chain = markov_chain(model, policy)
-    if model.gamma == 1 and trapped(chain).any():
-        return iterate_undiscounted(chain).V
-    return solve(chain)[0]

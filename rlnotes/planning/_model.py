@@ -35,7 +35,8 @@ class SparseModel(NamedTuple):
 
     def expect(self, values: np.ndarray) -> np.ndarray:
         """For each state and action, the mean of a quantity that is given for each outcome."""
-        return np.bincount(self.pair, self.probability * values, self.reward.size).reshape(self.reward.shape)
+        values *= self.probability  # this uses up `values`: fresh memory costs more than the arithmetic
+        return np.bincount(self.pair, values, self.reward.size).reshape(self.reward.shape)
 
 
 def model_of(world: MDP, gamma: float, epsilon: float = 0) -> SparseModel:
@@ -66,10 +67,11 @@ def totals(group: np.ndarray, terms: np.ndarray, size: int) -> np.ndarray:
     return total
 
 
-def table(model: SparseModel, actions: np.ndarray) -> np.ndarray:
-    """Action probabilities from one action for each state. A state that stops has none."""
+def chain_of(model: SparseModel, actions: np.ndarray) -> SparseModel:
+    """The Markov chain from one action for each state, with exploration. A state that stops has none."""
     chosen = actions[:, None] == np.arange(model.reward.shape[1])
-    return with_exploration(chosen, model.offered, model.epsilon) * (actions != STOP)[:, None]
+    policy = with_exploration(chosen, model.offered, model.epsilon)
+    return markov_chain(model, policy * (actions != STOP)[:, None])
 
 
 def markov_chain(model: SparseModel, policy: np.ndarray) -> SparseModel:

@@ -1,4 +1,4 @@
-"""Value iteration on slippery grids, against QuantEcon at the same accuracy."""
+"""Value iteration on slippery grids and a random MDP, against QuantEcon at the same accuracy."""
 
 from functools import partial
 
@@ -12,8 +12,8 @@ import rlnotes as rl
 GAMMA, ACCURACY = 0.99, 1e-8
 
 
-def slippery_grids(height, width):
-    """An open floor, a long cliff, a frozen lake with holes, and rough ground with scattered goals."""
+def worlds(height, width):
+    """An open floor, a long cliff, a frozen lake, rough ground with scattered goals, and no grid at all."""
     floor = ["." * width] * (height - 2)
     yield "open", rl.gridworld(["S".ljust(width, "."), *floor, "G".rjust(width, ".")], slip=0.2)
     yield "cliff", rl.gridworld([*floor, "." * width, "S" + "G".rjust(width - 1, "C")], slip=0.2)
@@ -21,6 +21,7 @@ def slippery_grids(height, width):
     ice[0, 0], ice[-1, -1] = "S", "G"
     yield "lake", rl.gridworld(list(map("".join, ice)), slip=2 / 3, step_reward=0, goal_reward=1)
     yield "rough", rough_ground(height, width, np.random.default_rng(0))
+    yield "random", random_jumps(height * width, np.random.default_rng(0))
 
 
 def rough_ground(height, width, rng):
@@ -33,6 +34,16 @@ def rough_ground(height, width, rng):
     for s, a, p, after, _, ended, _ in zip(*(column.tolist() for column in grid.transitions), strict=True):
         outcomes[s][a].append((p, after, -cost[s], ended))
     return rl.MDP([[listed for listed in actions if listed] for actions in outcomes], start=grid.start)
+
+
+def random_jumps(n, rng):
+    """Four actions with random rewards, each leading to three states at random."""
+    rewards, targets = rng.normal(size=(n, 4)).tolist(), rng.integers(n, size=(n, 4, 3)).tolist()
+    outcomes = [
+        [[(1 / 3, after, rewards[s][a], False) for after in targets[s][a]] for a in range(4)]
+        for s in range(n)
+    ]
+    return rl.MDP(outcomes, start=0)
 
 
 def for_quantecon(world):
@@ -48,7 +59,7 @@ def for_quantecon(world):
 def main():
     print(f"{'Value iteration':<22}{'seconds':>8}{'error':>8}   QuantEcon's time over ours (its error)")
     for shape in (60, 100), (200, 300):
-        for name, world in slippery_grids(*shape):
+        for name, world in worlds(*shape):
             ours, solution = fastest(partial(rl.value_iteration, world, gamma=GAMMA))
             # QuantEcon's epsilon bounds its error by epsilon / 2. Building its model is not timed.
             solve = partial(for_quantecon(world).solve, epsilon=2 * ACCURACY, max_iter=100_000)
