@@ -150,6 +150,7 @@ def test_an_index_out_of_range_is_an_error_that_names_the_seed():
         ("x = max(range(2), key=lambda a: a * seed)", "argmax"),
         ("x = []; return x", r"\.append"),
         ("V = {0: 0}; V[seed] = 0.5", r"start a float at 0\.0"),
+        ("while seed: x = last if seed > 1 else 0; last = 1", "before the loop"),
         ("x, *_ = 1, 2, 3", "Name every value"),
         ("print(f'{seed:.2f}')", "one by one"),
         ("x = ARRAY.flat[seed]", "ravel"),
@@ -244,6 +245,22 @@ def test_a_variable_that_was_never_set_is_never_quietly_zero():
     for call in (2, True), (0, False):
         with pytest.raises(UnboundLocalError, match="target"):
             last_target(*call)
+
+
+def test_a_variable_is_unset_only_on_the_paths_that_skip_it():
+    @rl.compiled
+    def previous(n, first):
+        total = 0.0
+        for t in range(n):
+            if t >= first:
+                row = np.full(2, t)
+            if t > 0:
+                total += row[0] + sum([t for t in range(2)])
+        return total
+
+    assert previous(4, 1) == previous.__wrapped__(4, 1) and previous(1, 2) == 0
+    with pytest.raises(UnboundLocalError, match="row"):
+        previous(4, 2)
 
 
 def test_an_update_in_place_must_fit_and_python_s_types_serve_as_dtypes():

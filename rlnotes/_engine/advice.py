@@ -20,6 +20,7 @@ ADVICE = {  # for the first pattern that is found in the reader's line, followed
     r"Cannot infer|Undecided|cannot be determined": (
         "Fill an empty list with .append, or a dict with d[key] = value, in the function that makes it."
     ),
+    r"Variable '.*' is not defined": "Give the variable a value before the loop.",
     r"UNPACK_EX": "Name every value, as in s_next, reward, terminated, _ = world.step(s, a, rng).",
     r"\bf[\"']": "Give print its values one by one, as in print('episode', episode).",
     r"\.flat\b": "Use .ravel() in place of .flat.",

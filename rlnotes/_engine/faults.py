@@ -59,3 +59,14 @@ def mask(array: np.ndarray, axis: int, index: np.ndarray) -> None:
     for i in range(index.ndim):
         if index.shape[i] != array.shape[axis + i]:
             raise IndexError("a boolean index is not as long as the array that it selects from")
+
+
+def safe_operand(target: np.ndarray, operand: np.ndarray) -> np.ndarray:
+    """For `target += operand`, where numba would read past the operand's end, or what it has just written."""
+    for axis in range(1, operand.ndim + 1):
+        if axis > target.ndim or operand.shape[-axis] not in (1, target.shape[-axis]):
+            raise ValueError("an array was updated in place, as by +=, with one whose shape does not fit")
+    reach = 0
+    for length, stride in zip(target.shape + operand.shape, target.strides + operand.strides):  # noqa: B905
+        reach += length * abs(stride)
+    return operand.copy() if abs(np.int64(target.ctypes.data - operand.ctypes.data)) < reach else operand

@@ -5,7 +5,7 @@ import functools
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import llvmlite.binding
 import numba
@@ -14,9 +14,8 @@ from numba.core import caching, cgutils, compiler, typed_passes, types, untyped_
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, lower_builtin, register_jitable
 
-from . import overloads  # noqa: F401  # importing it registers them
-from .guards import INT64, AddGuards, Inline, shared
-from .lowering import CheckedLowering
+from .lowering import INT64, LowerChecked, LowerStoppable, shared
+from .preparing import Prepare
 
 # Running code and its caller share these. Code finds them by name, so that it can be kept on disk.
 stop, episodes_done = np.zeros(1, np.int64), np.zeros(1, np.int64)
@@ -63,12 +62,12 @@ def cached(function: Callable, **options: Any) -> Any:
     return dispatcher
 
 
-def register(function: Callable, *, bounds: bool, allocates: bool, guards: str) -> None:
+def register(function: Callable, *, bounds: bool, allocates: bool, whose: str) -> None:
     """Let compiled code call `function`. Never use inline="always" here: it changes the results."""
     register_jitable(
         boundscheck=bounds,
         _nrt=allocates,  # reference counting, which is the largest cost in a tight loop
-        pipeline_class={"none": Compiler, "some": GuardingCompiler, "all": CheckingCompiler}[guards],
+        pipeline_class={"reader": ReadersCompiler, "learner": LearnersCompiler}.get(whose, Compiler),
         forceinline=True,
         error_model="numpy",
         no_cfunc_wrapper=True,
@@ -102,6 +101,8 @@ def borrow(typing_context: Any, array: Any) -> Any:
 class Compiler(compiler.Compiler):
     """numba's compiler, which also notes each failure before numba buries it in those of the callers."""
 
+    replaced: ClassVar[dict] = {}  # passes of numba's, and ours that take their place
+
     def compile_extra(self, function: Callable) -> Any:
         call = function, tuple(self.state.args)
         if call not in failures:  # numba tries again and again, at every level of a chain of calls
@@ -112,22 +113,22 @@ class Compiler(compiler.Compiler):
         # Only this kind of error gets the caller's line.
         raise numba.TypingError(str(failures[call])[:1000])
 
-
-class GuardingCompiler(Compiler):
     def define_pipelines(self) -> list:
         [passes] = super().define_pipelines()
-        passes.add_pass_after(AddGuards, untyped_passes.InlineClosureLikes)
+        passes.passes = [(self.replaced.get(each, each), name) for each, name in passes.passes]
         passes.finalize()
         return [passes]
 
 
-class CheckingCompiler(GuardingCompiler):
-    def define_pipelines(self) -> list:
-        [passes] = super().define_pipelines()
-        swap = {typed_passes.NativeLowering: CheckedLowering, untyped_passes.InlineClosureLikes: Inline}
-        passes.passes = [(swap.get(each, each), name) for each, name in passes.passes]
-        passes.finalize()
-        return [passes]
+class LearnersCompiler(Compiler):
+    replaced: ClassVar = {typed_passes.NativeLowering: LowerStoppable}
+
+
+class ReadersCompiler(Compiler):
+    replaced: ClassVar = {
+        typed_passes.NativeLowering: LowerChecked,
+        untyped_passes.InlineClosureLikes: Prepare,
+    }
 
 
 @infer_getattr

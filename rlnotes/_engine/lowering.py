@@ -5,11 +5,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import llvmlite.ir
 import numpy as np
-from numba.core import cgutils, compiler_machinery, errors, ir, lowering, typed_passes, types
+from numba.core import analysis, cgutils, compiler_machinery, errors, ir, lowering, typed_passes, types
 
 from . import faults
 
+INT64 = llvmlite.ir.IntType(64)
 FLAGGED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}  # the processor reports these
 DIVISIONS = operator.truediv, operator.floordiv, operator.mod, divmod
 POWERS = operator.pow, pow
@@ -32,10 +34,34 @@ def check_for(function: Any, given: list, result: Any, numpys: bool) -> Callable
     return faults.division if function in DIVISIONS and not numpys else None
 
 
-class Checked(lowering.Lower):
+def shared(builder: Any, name: str) -> Any:
+    """One of the numbers that `jit` shares with running code."""
+    return builder.module.globals.get(name) or llvmlite.ir.GlobalVariable(builder.module, INT64, name)
+
+
+class Stoppable(lowering.Lower):
+    """For Ctrl-C: each turn of a loop looks at `jit.stop`."""
+
+    @cached_property
+    def loop_heads(self) -> list:
+        return [self.blocks[label] for label in analysis.compute_cfg_from_blocks(self.blocks).loops()]
+
+    def pre_block(self, block: Any) -> None:
+        if any(block is head for head in self.loop_heads):
+            stop = self.builder.load_atomic(shared(self.builder, "rlnotes_stop"), "monotonic", 8)
+            self.raise_if(cgutils.is_not_null(self.builder, stop), KeyboardInterrupt)
+        super().pre_block(block)
+
+    def raise_if(self, condition: Any, error: type, *message: str) -> None:
+        with cgutils.if_unlikely(self.builder, condition):
+            self.return_exception(error, message)
+
+
+class Checked(Stoppable):
     loc: Any  # where in the reader's code numba has come to
 
     def lower_inst(self, statement: Any) -> None:
+        self.check_set(statement)
         if isinstance(statement, (ir.SetItem, ir.StaticSetItem)):
             self.check_index(statement.target, statement)
             self.check_store(statement.target, statement.value)
@@ -47,6 +73,10 @@ class Checked(lowering.Lower):
         function, operands = self.operation(expr)
         if expr.op == "inplace_binop" and function is operator.add and self.holds(expr.lhs, types.List):
             self.check_store(*operands)
+        if expr.op == "inplace_binop" and all(
+            getattr(self.typeof(each.name), "ndim", 0) for each in operands
+        ):
+            return self.update_array(expr)
         result = super().lower_expr(kind, expr)
         if operands and all(self.holds(each, NUMBERS) for each in operands):
             self.check_arithmetic(function, operands, kind, result)
@@ -56,11 +86,36 @@ class Checked(lowering.Lower):
         if function in FLAGGED and kind == types.int64:
             flagged = getattr(self.builder, f"{FLAGGED[function]}_with_overflow")
             overflow = self.builder.extract_value(flagged(*self.load(operands, kind)), 1)
-            with cgutils.if_unlikely(self.builder, overflow):
-                self.return_exception(OverflowError, (faults.TOO_LARGE,))
+            self.raise_if(overflow, OverflowError, faults.TOO_LARGE)
         given = [types.unliteral(self.typeof(each.name)) for each in operands]
         if check := check_for(function, given, kind, any(each.name in self.numpys for each in operands)):
             self.check_floats(check, operands, kind, result)
+
+    def check_set(self, statement: Any) -> None:
+        """numba takes a variable with no value to be 0. So a flag follows the lack from copy to copy."""
+        value = statement.value if isinstance(statement, ir.Assign) else statement
+        for variable in getattr(value, "list_vars", list)():
+            if flag := self.unset.get(variable.name):
+                message = f"{variable.unversioned_name} was read before it was given a value"
+                self.raise_if(self.builder.load(flag), UnboundLocalError, message)
+        if isinstance(statement, ir.Assign) and (flag := self.unset.get(statement.target.name)):
+            source = isinstance(value, ir.Var) and self.unset.get(value.name)
+            self.builder.store(
+                self.builder.load(source) if source else cgutils.bool_t(is_nothing(value, set())), flag
+            )
+
+    def update_array(self, expr: Any) -> Any:
+        signature = self.fndesc.calltypes[expr]
+        target, operand = signature.args
+        safe = operand.copy(layout="A") if operand.layout == "F" else operand  # a copy is not in F order
+        values = self.load([expr.lhs], target) + self.load([expr.rhs], operand)
+        values[1] = self.context.compile_internal(
+            self.builder, faults.safe_operand, safe(target, operand), values
+        )
+        update = self.context.get_function(expr.fn, signature.replace(args=(target, safe)))
+        result = update(self.builder, values)
+        self.decref(safe, values[1])
+        return result
 
     def check_store(self, target: Any, value: Any) -> None:
         """numba would cut a float down to fit a list of whole numbers, and make a whole number of NaN."""
@@ -125,11 +180,21 @@ class Checked(lowering.Lower):
         return None, []
 
     @cached_property
+    def unset(self) -> dict[str, Any]:
+        """A flag for each variable that may have no value."""
+        names = sorted(self.spread(set(), is_nothing))
+        return {name: cgutils.alloca_once(self.builder, cgutils.bool_t) for name in names}
+
+    @cached_property
     def numpys(self) -> set[str]:
         """The variables that may hold NumPy's numbers: numba's types do not tell them from Python's."""
-        found = {name for name, kind in self.fndesc.typemap.items() if isinstance(kind, types.Array)}
+        arrays = {name for name, kind in self.fndesc.typemap.items() if isinstance(kind, types.Array)}
+        return self.spread(arrays, self.is_numpys)
+
+    def spread(self, found: set[str], joins: Callable) -> set[str]:
+        """Add each variable that is given a value which `joins` those found, until there is no other."""
         assignments = [each for block in self.blocks.values() for each in block.find_insts(ir.Assign)]
-        while more := {each.target.name for each in assignments if self.is_numpys(each.value, found)} - found:
+        while more := {each.target.name for each in assignments if joins(each.value, found)} - found:
             found |= more
         return found
 
@@ -145,6 +210,17 @@ class Checked(lowering.Lower):
         return any(each.name in found for each in value.list_vars())
 
 
+def is_nothing(value: Any, found: set[str]) -> bool:
+    if isinstance(value, ir.Var):
+        return value.name in found
+    return isinstance(value, ir.Expr) and value.op in ("null", "undef")
+
+
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
-class CheckedLowering(typed_passes.NativeLowering):
-    _name, lowering_class = "rlnotes_checked_lowering", Checked
+class LowerStoppable(typed_passes.NativeLowering):
+    _name, lowering_class = "rlnotes_stoppable", Stoppable
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class LowerChecked(typed_passes.NativeLowering):
+    _name, lowering_class = "rlnotes_checked", Checked

@@ -97,12 +97,12 @@ def uses(function: FunctionType) -> dict[tuple[str, ...], Any]:
 def options(function: FunctionType) -> dict[str, Any]:
     """A reader's function gets every safeguard. Ours do without those that they cannot need."""
     if package_of(function) != "rlnotes":
-        return {"bounds": True, "allocates": True, "guards": "all"}
+        return {"bounds": True, "allocates": True, "whose": "reader"}
     module, result = function.__globals__["__name__"], function.__annotations__.get("return")
     return {
         "bounds": not module.startswith(TRUSTED),
         "allocates": not set(typing.get_args(result) or [result]) <= {int, float, bool, None},
-        "guards": "some" if module.startswith("rlnotes.learners.") else "none",
+        "whose": "learner" if module.startswith("rlnotes.learners.") else "package",
     }
 
 

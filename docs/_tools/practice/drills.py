@@ -52,9 +52,9 @@ def drill(kind: str, seed: str) -> Drill:
     }.get(kind, "The next state's row holds")
     held = ", ".join(f"<i>{action}</i>&nbsp;{show(value)}" for action, value in row.items())
     question = (
-        f"A move valued at {show(q)} pays {show(reward)}. {ending} {held}. "
+        f"An action valued at {show(q)} pays {show(reward)}. {ending} {held}. "
         f"From that row, ε-greedy with ε = {epsilon} draws <i>{picked}</i>. "
-        f"With α = {alpha} and γ = {gamma}, what new value does {learner} give the move?"
+        f"With α = {alpha} and γ = {gamma}, what new value does {learner} give that action?"
     ).replace(" = ", "&nbsp;=&nbsp;")
 
     rule = {"SARSA": rl.sampled, "Q-learning": rl.best, "Expected SARSA": rl.expected}[learner]
