@@ -26,7 +26,7 @@ test-oldest:
 	.cache/oldest/bin/python -m pip install --quiet pytest hypothesis \
 		$$(sed -nE 's/^( +|gym = \[)"([a-z]+)>=([0-9.]+).*/\2==\3/p' pyproject.toml)
 	.cache/oldest/bin/python -m pytest --noconftest \
-		$(patsubst %,tests/test_%.py,compiled compiled_arithmetic experiments gym gym_live gym_trials learners planning plot worlds)
+		$(wildcard $(patsubst %,tests/test_%*.py,compiled experiments gym learners planning plot rules worlds))
 
 build: setup
 	$(PY) -m mkdocs build --strict --site-dir "$(OUT)"

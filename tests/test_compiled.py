@@ -151,6 +151,7 @@ def test_an_index_out_of_range_is_an_error_that_names_the_seed():
         ("x = []; return x", r"\.append"),
         ("V = {0: 0}; V[seed] = 0.5", r"start a float at 0\.0"),
         ("while seed: x = last if seed > 1 else 0; last = 1", "before the loop"),
+        ("Q = np.ones((2, 2)); Q[Q > 0] = 2; return Q", r"np\.where"),
         ("x, *_ = 1, 2, 3", "Name every value"),
         ("print(f'{seed:.2f}')", "one by one"),
         ("x = ARRAY.flat[seed]", "ravel"),
