@@ -23,7 +23,9 @@ ADVICE = {  # for the first pattern that is found in the reader's line, followed
     r"Variable '.*' is not defined": "Give the variable a value before the loop.",
     r"UNPACK_EX": "Name every value, as in s_next, reward, terminated, _ = world.step(s, a, rng).",
     r"\bf[\"']": "Give print its values one by one, as in print('episode', episode).",
-    r"\] *[-+*/]?=.*\n$": "To assign through a mask of two axes, write Q[:] = np.where(mask, value, Q).",
+    r"\] *[-+*/]?=.*\n$|setitem\(.*array\(bool, 2d": (
+        "To assign through a mask of two axes, write Q[:] = np.where(mask, value, Q)."
+    ),
     r"\.flat\b": "Use .ravel() in place of .flat.",
     r"keyword argument 'axis'": "Only sum, argmax and argmin take an axis. Loop over the rows: Q[s].max().",
     r"same dtype": "Give both arrays one type, as with x.astype(float).",
