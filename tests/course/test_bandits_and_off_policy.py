@@ -8,6 +8,7 @@ import pytest
 from _tools.checks.page import parse
 from _tools.checks.runner import Runner
 from _tools.checks.suite import ROOT, problems
+from lesson_code import block_with, names_after
 
 import rlnotes as rl
 
@@ -15,18 +16,6 @@ pytestmark = pytest.mark.slow
 BANDITS, OFF_POLICY, FIGURES = (
     ROOT / f"docs/{name}.md" for name in ("lessons/bandits", "lessons/off-policy", "book/chapter-2")
 )
-
-
-def block_with(path, text):
-    page = parse(path.read_text(encoding="utf-8"), path)
-    return page, next(block for block in page.blocks if text in block.source)
-
-
-@functools.cache
-def names_after(path, text):
-    """The names of the page's first block that holds this text, with all that it builds on."""
-    page, block = block_with(path, text)
-    return dict(Runner(page).names(block))
 
 
 def regret(agent, *, centre=0.0, arms=10, seeds=1000, steps=1000, **settings):

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from _tools.checks.page import read
-from _tools.checks.runner import Runner
+from lesson_code import names_after
 
 import rlnotes as rl
 
@@ -25,9 +24,7 @@ def test_the_first_planning_steps_bring_most_of_the_saving(rewards, alpha):
 
 
 def test_a_smaller_step_size_or_a_counting_model_cures_last_outcomes():
-    page = read(PAGE)
-    block = next(block for block in page.blocks if "def plan_from_counts" in block.source)
-    names = Runner(page).names(block)
+    names = names_after(PAGE, "def plan_from_counts")
     world, gamma = names["world"], names["gamma"]
     settings = dict(episodes=300, gamma=gamma, epsilon=0.1)
     best = rl.value_iteration(world, gamma=gamma).start_value

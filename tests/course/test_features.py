@@ -8,19 +8,13 @@ import pytest
 from _tools.checks.page import parse
 from _tools.checks.runner import Runner
 from _tools.checks.suite import ROOT, problems
+from lesson_code import defined
 
 import rlnotes as rl
 
 pytestmark = pytest.mark.slow
 PREDICTION, CONTROL = (ROOT / f"docs/lessons/{name}-with-features.md" for name in ("prediction", "control"))
 CHAPTERS = [ROOT / f"docs/book/chapter-{number}.md" for number in (9, 10, 12)]
-
-
-def defined(path, name):
-    """The page's function of this name, with all that it builds on."""
-    page = parse(path.read_text(encoding="utf-8"), path)
-    block = next(block for block in page.blocks if re.search(rf"(def|class) {name}\(", block.source))
-    return Runner(page).names(block)[name]
 
 
 @pytest.mark.parametrize("path", [PREDICTION, CONTROL, *CHAPTERS], ids=lambda path: path.stem)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from _tools.checks.page import parse, read
+from _tools.checks.page import parse
 from _tools.checks.runner import Runner
 from _tools.checks.suite import problems
+from lesson_code import block_with
 
 import rlnotes as rl
 
@@ -19,8 +20,8 @@ REINFORCE, PPO = LESSONS / "policy-gradients.md", LESSONS / "actor-critic-and-pp
 
 def inside(path, words):
     """The names after the block that holds these words."""
-    page = read(path)
-    return Runner(page).inside(next(block for block in page.blocks if words in block.source))
+    page, block = block_with(path, words)
+    return Runner(page).inside(block)
 
 
 @pytest.mark.parametrize("path", [REINFORCE, PPO], ids=lambda path: path.stem)

@@ -4,8 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from _tools.checks.page import read
-from _tools.checks.runner import Runner
+from lesson_code import names_after
 
 import rlnotes as rl
 
@@ -15,8 +14,7 @@ PAGE = Path(__file__).parents[2] / "docs/lessons/reward-design.md"
 
 @pytest.fixture(scope="module")
 def names():
-    page = read(PAGE)
-    return Runner(page).names(next(block for block in page.blocks if "near = " in block.source))
+    return names_after(PAGE, "near = ")
 
 
 @pytest.mark.parametrize("alpha", [0.1, 1])

@@ -1,13 +1,13 @@
 """The lessons on changing worlds, tree search and preferences, with other seeds and at other settings."""
 
 import functools
-import re
 
 import numpy as np
 import pytest
 from _tools.checks.page import parse
 from _tools.checks.runner import Runner
 from _tools.checks.suite import ROOT, problems
+from lesson_code import defined
 
 import rlnotes as rl
 
@@ -15,16 +15,6 @@ pytestmark = pytest.mark.slow
 CHANGING, SEARCH, PREFERENCES = (
     ROOT / f"docs/lessons/{name}.md" for name in ("changing-worlds", "tree-search", "preferences")
 )
-
-
-@functools.cache
-def defined(path, name):
-    """What the page's code first binds to this name."""
-    page = parse(path.read_text(encoding="utf-8"), path)
-    block = next(
-        block for block in page.blocks if re.search(rf"^(def {name}\(|{name} =)", block.source, re.M)
-    )
-    return Runner(page).names(block)[name]
 
 
 BLOCKING, SHORTCUT = ("########.", ".########", 1000), (".########", ".#######.", 3000)

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import pytest
-from _tools.checks.page import read
-from _tools.checks.runner import Runner
+from lesson_code import defined
 
 import rlnotes as rl
 
@@ -12,18 +11,12 @@ pytestmark = pytest.mark.slow
 PAGE = Path(__file__).parents[2] / "docs/lessons/your-own-world.md"
 
 
-def defined(keyword, name):
-    page = read(PAGE)
-    block = next(block for block in page.blocks if f"{keyword} {name}(" in block.source)
-    return Runner(page).names(block)[name]
-
-
 @pytest.mark.parametrize("goal_reward", [10, -1])
 @pytest.mark.parametrize("alpha", [0.01, 0.05, 0.25])
 def test_the_bias_outlasts_long_runs_and_small_step_sizes(alpha, goal_reward):
     world = rl.worlds.tiny_cliff(slip=0.3, goal_reward=goal_reward)
     settings = dict(seeds=100, episodes=10_000, alpha=alpha, alpha_down=alpha / 5, gamma=0.9, epsilon=0.1)
-    learned = rl.experiment(defined("def", "hopeful"), world, **settings).Q[:, 3].max(axis=1)
+    learned = rl.experiment(defined(PAGE, "hopeful"), world, **settings).Q[:, 3].max(axis=1)
     assert learned.min() > rl.value_iteration(world, gamma=0.9).start_value
 
 
@@ -36,7 +29,7 @@ def test_a_compiled_agent_can_use_the_braking_world():
             state, reward, terminated, _ = world.step(state, 1, rng)
         return reward
 
-    world = defined("class", "Braking")()
+    world = defined(PAGE, "Braking")()
     assert brake_at_once(world, seed=0) == pytest.approx(brake_at_once.__wrapped__(world, seed=0))
 
 
