@@ -45,7 +45,8 @@ def from_gymnasium(env: Any, *, start: Any = None) -> MDP:
 
     live = Live(env, None, name="env")
     own = live.own_world  # it knows its rewards' standard deviations, which P leaves out
-    world = own or MDP(read_table(live), start=find_start(live) if start is None else start)
+    table = [] if own else read_table(live)
+    world = own or MDP(table, start=find_start(live) if start is None else start)
     for wrapper in wrappers:
         require_watcher(wrapper, live, world)
     if own:
@@ -54,7 +55,7 @@ def from_gymnasium(env: Any, *, start: Any = None) -> MDP:
             world.start = start_distribution(start, own.offered.max(axis=1))
         return world
     if not offered.all():
-        table = [{a: row[a] for a in row if offered[s, a]} for s, row in enumerate(read_table(live))]
+        table = [{a: row[a] for a in row if offered[s, a]} for s, row in enumerate(table)]
         world = MDP(table, start=world.start)
     require_faithful_step(live, world, check_start=start is None)
     return on_map(env, world)

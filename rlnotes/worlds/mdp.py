@@ -8,7 +8,7 @@ import numpy as np
 
 from .._engine import arguments
 from ..rng import Generator
-from .routes import Route, arrival_chance, find_route, graph_of, sure_to_end
+from .routes import Route, always_ends, arrival_chance, find_route, graph_of
 from .simulator import Simulator, Step, simulator
 from .transitions import Transitions, flatten, read_arrays
 
@@ -165,8 +165,7 @@ class MDP:
 
     def finishes(self, policy: Any) -> bool:
         """Whether an episode under this policy is sure to end, at a goal or not."""
-        table = arguments.policy_table(policy, self.offered)
-        return bool(sure_to_end(self, table, self.transitions.terminated)[self.start > 0].all())
+        return always_ends(self, arguments.policy_table(policy, self.offered))
 
     @property
     def goals(self) -> np.ndarray:

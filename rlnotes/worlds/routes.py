@@ -120,18 +120,27 @@ def arrival_chance(world: "MDP", policy: np.ndarray, start: np.ndarray) -> float
     """The start's value if arriving paid 1, and nothing else paid. A certainty needs no solve."""
     from ..planning import evaluate  # the solvers import the worlds
 
-    if not can_happen(world, policy, world._arrives)[start > 0].any():
+    hopeful = can_happen(world, policy, world._arrives)
+    if not hopeful[start > 0].any():
         return 0.0
-    if sure_to_end(world, policy, world._arrives)[start > 0].all():
+    if sure_to_end(world, policy, world._arrives, hopeful)[start > 0].all():
         return 1.0
     paying = copy.copy(world)
     paying.transitions = world.transitions._replace(reward=world._arrives.astype(float))
     return float(start @ evaluate(paying, policy, gamma=1).V.clip(0, 1))
 
 
-def sure_to_end(world: "MDP", policy: np.ndarray, endings: np.ndarray) -> np.ndarray:
-    """For each state, whether an episode from there is sure to end in one of the outcomes marked."""
-    t, hopeful = world.transitions, can_happen(world, policy, endings)
+def always_ends(world: "MDP", policy: np.ndarray) -> bool:
+    """See `MDP.finishes`."""
+    endings = world.transitions.terminated
+    return bool(
+        sure_to_end(world, policy, endings, can_happen(world, policy, endings))[world.start > 0].all()
+    )
+
+
+def sure_to_end(world: "MDP", policy: np.ndarray, endings: np.ndarray, hopeful: np.ndarray) -> np.ndarray:
+    """The states from which an episode is sure to end as marked, given the `hopeful` ones, where it can."""
+    t = world.transitions
     return ~can_happen(world, policy, ~np.where(t.terminated, endings, hopeful[t.next_state]))
 
 
