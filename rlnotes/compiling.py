@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
-from ._engine import arguments, progress
-from ._engine.arguments import convert
+from ._engine import progress
+from ._engine.arguments import Batch, convert
 from ._engine.backend import can_compile
-from ._engine.batches import Batch, batched, run_plain
-from .rng import MASK_64, Generator
+from ._engine.batches import batched, run_plain
+from .rng import Generator
 from .worlds.live import Live
 from .worlds.mdp import MDP
 from .worlds.simulator import Simulator, Step
@@ -65,8 +65,6 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
         if plain and can_compile():
             warn(type(getattr(plain[0], "unwrapped", plain[0])).__name__)
         seed, episodes = call.arguments.get("seed", 0), progress.episodes_in(call.arguments)
-        if not isinstance(seed, Batch):
-            seed = arguments.whole("seed", seed, most=MASK_64)
         if plain or not can_compile():
             return run_plain(functools.partial(call_plain, function, call), seed, episodes)
         from ._engine.threads import run_compiled
@@ -120,7 +118,9 @@ def call_plain(function: Callable, call: inspect.BoundArguments, seed: int, repo
     call = inspect.BoundArguments(call.signature, call.arguments.copy())
     for name, value in call.arguments.items():
         value = seed if name == "seed" else convert(playable(value, seed), own)
-        call.arguments[name] = Counted(value, report) if watched and hasattr(value, "reset") else value
+        if watched and hasattr(value, "reset"):  # only the first world, or two counts would take turns
+            value, watched = Counted(value, report), None
+        call.arguments[name] = value
     return function(*call.args, **call.kwargs)
 
 

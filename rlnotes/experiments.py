@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from ._engine import arguments, progress
-from ._engine.batches import Batch, is_batched, run_plain
+from ._engine.arguments import Batch
+from ._engine.batches import is_batched, run_plain
 from .compiling import playable
 from .learners.prediction import act, running_totals
 from .learners.training import MAX_STEPS

@@ -13,7 +13,9 @@ from ._engine import arguments
 from .rng import Generator
 
 Row = Sequence[float]
-LOWEST = np.finfo(float).min  # every action that a state offers is worth at least this
+# Every action that a state offers is worth at least this. As NumPy's float it can be compared with a
+# float32 row, but slowly, so `choose` uses a row's own minimum where no action is missing.
+LOWEST = np.finfo(float).min
 
 
 def td_target(reward: float, next_value: float, gamma: float, terminated: bool) -> float:

@@ -196,6 +196,22 @@ def test_without_numba_a_watcher_hears_of_each_episode(monkeypatch):
     assert sorted(set(heard)) == [(done, 40) for done in range(1, 41)]
 
 
+def test_progress_never_goes_back_when_a_learner_has_two_worlds(monkeypatch):
+    @rl.compiled
+    def tested(world, other, *, episodes, seed):
+        rng = rl.splitmix64(seed)
+        for _ in range(episodes):
+            world.reset(rng)
+        return other.reset(rng)
+
+    heard = []
+    monkeypatch.setattr(compiling, "can_compile", lambda: False)
+    for name, value in {"DELAY": 0, "INTERVAL": 0, "watcher": lambda done, _: heard.append(done)}.items():
+        monkeypatch.setattr(progress, name, value)
+    tested(rl.worlds.cliff(), rl.worlds.cliff(), episodes=3, seed=0)
+    assert heard == [1, 2, 3]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_ends_a_loop_inside_one_seed_and_leaves_nothing_running():
     @rl.compiled

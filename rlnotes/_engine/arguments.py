@@ -1,9 +1,9 @@
 """Checks on what callers pass in. A wrong type raises TypeError and a wrong value ValueError."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,17 @@ def whole(name: str, value: Any, least: int = 0, most: float = math.inf) -> int:
     if int(value) > most:
         raise ValueError(f"{name} must be at most {most:,}, not {value}")
     return int(value)
+
+
+class Batch(NamedTuple):
+    """Given as `seed`, this asks a `batched` learner for the stacked fields of all these seeds."""
+
+    seeds: Sequence[int]
+
+
+def seeds_of(seed: Any) -> Sequence[int]:
+    """The seeds of a batch, or the one seed, checked."""
+    return seed.seeds if isinstance(seed, Batch) else [whole("seed", seed, most=2**64 - 1)]
 
 
 def flag(name: str, value: Any) -> bool:

@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from . import arguments, progress
+from .arguments import Batch, seeds_of
 
 F = TypeVar("F", bound=Callable)
 USUAL = {"Q": float, "V": float, "returns": float, "steps": None}  # the fields that summaries read
-
-
-class Batch(NamedTuple):
-    """Given as `seed`, this asks a `batched` learner for the stacked fields of all these seeds."""
-
-    seeds: Sequence[int]
 
 
 def batched(learner: F) -> F:
@@ -96,7 +91,7 @@ def as_row(value: Any, dtype: Any) -> np.ndarray:
 
 def run_plain(run: Callable[[int, Callable], Any], seed: int | Batch, episodes: int | None) -> Any:
     """`run(seed, report)`, or its stacked fields for a batch. It may `report` how many episodes are over."""
-    seeds, each = seed.seeds if isinstance(seed, Batch) else [seed], episodes or 1
+    seeds, each = seeds_of(seed), episodes or 1
     stack, done = Stack(seeds), 0
     with progress.reporting(len(seeds), episodes) as report:
         for k, one in enumerate(seeds):

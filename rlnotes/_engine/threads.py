@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from . import jit, progress
-from .batches import Batch, Stack
+from .arguments import Batch, seeds_of
+from .batches import Stack
 from .program import Program
 
 CHUNK_SECONDS = 0.002  # a thread takes more seeds at a time until they keep it busy for this long
@@ -18,8 +19,7 @@ RUNNING = threading.RLock()  # all compiled code obeys one `stop`, so calls take
 
 def run_compiled(function: Callable, given: dict[str, Any], seed: int | Batch, episodes: int | None) -> Any:
     """`function(**given)` with this seed, or its stacked fields for a batch of them."""
-    many = isinstance(seed, Batch)
-    seeds = seed.seeds if isinstance(seed, Batch) else [seed]
+    seeds, many = seeds_of(seed), isinstance(seed, Batch)
     numbers = np.array(seeds, np.int64 if max(seeds) < 2**63 else np.uint64)
     stack, turn = Stack(seeds), threading.Lock()
     alone: list = []  # the result, if there is no batch

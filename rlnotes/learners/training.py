@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._engine import arguments, progress
+from .._engine.arguments import Batch, seeds_of
 from .._engine.backend import can_compile
-from .._engine.batches import Batch, Blank, run_plain
-from ..rng import MASK_64, Generator, in_blocks, mulberry32, splitmix64
+from .._engine.batches import Blank, run_plain
+from ..rng import Generator, in_blocks, mulberry32, splitmix64
 from ..worlds.live import Live
 from ..worlds.mdp import MDP
 from .schedules import Rate, Schedule, schedule
@@ -91,8 +92,7 @@ class Training:
         initial: Initial,
         result: type = Run,
     ) -> None:
-        self.seed = seed if isinstance(seed, Batch) else arguments.whole("seed", seed, most=MASK_64)
-        self.seeds = seed.seeds if isinstance(seed, Batch) else [int(seed)]
+        self.seeds, self.many = seeds_of(seed), isinstance(seed, Batch)
         self.episodes = episodes = arguments.whole("episodes", episodes)
         self.world, self.result = world, result
         world = world if isinstance(world, MDP) else Live(world, self.seeds[0])
@@ -120,16 +120,19 @@ class Training:
         all runs compiled, unless `plain` says that the reader's own code is among the extras.
         """
         job = Job(loop, self.world, self.table, self.settings, extras, self.episodes, generator)
-        if isinstance(self.seed, Batch):
+        if self.many:
             ours = not plain and generator in (splitmix64, mulberry32) and isinstance(self.world, MDP)
-            run_all = compiled_runs if ours and can_compile() else plain_runs
-            run = self.result(*run_all(job, self.seed).values())
+            if ours and can_compile():
+                fields = compiled_runs(job, Batch(self.seeds))
+            else:
+                fields = run_plain(partial(plain_run, job), Batch(self.seeds), self.episodes)
+            run = self.result(*fields.values())
         else:
             with progress.reporting(1, self.episodes) as report:
-                run = self.result(*plain_run(job, self.seed, report))
+                run = self.result(*plain_run(job, self.seeds[0], report))
         if not np.isfinite(run[0]).all(where=self.table > -np.inf):
             raise ValueError("the values overflowed: use a smaller alpha, rewards or initial")
-        return run._asdict() if isinstance(self.seed, Batch) else run
+        return run._asdict() if self.many else run
 
 
 def compiled_runs(job: Job, batch: Batch) -> dict[str, np.ndarray]:
@@ -139,10 +142,6 @@ def compiled_runs(job: Job, batch: Batch) -> dict[str, np.ndarray]:
     job = job._replace(world=job.world.simulator, grid=job.table.shape[1:] == (4,))
     given = {"job": job, "count": jit.count_episode, "seed": batch}
     return threads.run_compiled(one_run, given, batch, job.episodes)
-
-
-def plain_runs(job: Job, batch: Batch) -> dict[str, np.ndarray]:
-    return run_plain(partial(plain_run, job), batch, job.episodes)
 
 
 def plain_run(job: Job, seed: int, report: Callable[[int], None]) -> Run:
